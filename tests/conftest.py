@@ -1,0 +1,6 @@
+"""Settings and fixtures for all tests."""
+
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
