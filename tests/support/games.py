@@ -1,0 +1,60 @@
+"""Games and dialogues written as strings."""
+
+import random
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from webapp.rules import cards, cherries
+from webapp.rules.advisor import Level
+from webapp.rules.conversation import Conversation
+
+DIALOGUES = Path(__file__).parent.parent / "dialogues"
+BY_CODE = {cards.code(card): card for card in cards.FULL_DECK}
+
+
+def assignment(level):
+    """Return the text of a level's test dialogue."""
+    return (DIALOGUES / f"{level}.txt").read_bytes().decode()
+
+
+def answers_in(transcript):
+    return re.findall(r"^(?:Enter|Another).*: (.*)$", transcript, re.MULTILINE)
+
+
+def talk(level, answers):
+    """Return the transcript's lines and the conversation, after answers such as "10 8 17"."""
+    conversation = Conversation(Level(level))
+    typed = answers.split() if isinstance(answers, str) else answers
+    return [line for text in typed for line in conversation.reply_typed(text)], conversation
+
+
+def hand(codes):
+    return tuple(BY_CODE[code] for code in codes.split())
+
+
+def stacked(top, pot=10, *, only=False):
+    """Return a new game whose deck starts with these cards, or with `only` holds no others."""
+    rest = () if only else tuple(sorted(cards.FULL_DECK - set(hand(top))))
+    return replace(cherries.new_game(pot, "", random.randrange), deck=hand(top) + rest)
+
+
+def played(game, moves, seed=0):
+    choose = random.Random(seed).randrange
+    for move in moves.split():
+        game = cherries.play(game, cherries.Move(move), choose)
+    return game
+
+
+def sensible_move(game):
+    """Choose like a player who draws below 17 and never quits."""
+    if game.phase is cherries.Phase.ROUND_OVER:
+        return cherries.Move.CONTINUE
+    return cherries.Move.DRAW if cherries.hand_sum(game.human) < 17 else cherries.Move.STAND
+
+
+def after_rounds(rounds, pot=999, seed=0):
+    game, choose = cherries.new_game(pot, f"seed {seed}", None), None
+    while game.rounds_played < rounds:
+        game = cherries.play(game, sensible_move(game), choose)
+    return game
