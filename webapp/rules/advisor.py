@@ -16,6 +16,7 @@ ACE_BONUS = 10  # What an ace adds by counting 11 in place of 1.
 OPENING_CARDS = 2  # Every hand starts with this many cards.
 FOR_GAME, FOR_CARD = 0, 1  # What `another_card_or_game` is to ask about.
 TOTALS_LABEL = "Total(s):"  # How the line with a hand's totals begins.
+MAX_DECKS = 8  # The most decks that the cards may come from. Only the odds depend on this.
 
 
 class Level(StrEnum):

@@ -32,6 +32,7 @@ class Conversation:
         self.asking: Ask | None = None  # The waiting prompt; None once the dialogue has ended.
         self.printed: list[str] = []  # The lines printed since the last answer.
         self.cards: list[int] = []  # The hand of the current game.
+        self.has_new_card = False  # Whether the last answer added a card to it.
         self.dealer_total: int | None = None  # The current game's, once it is given.
         self._dialogue = dialogue(level)
         self._run_to_next_prompt(None)
@@ -73,7 +74,7 @@ class Conversation:
 
     def _run_to_next_prompt(self, number: int | None) -> None:
         """Send the dialogue a number, and follow it until it asks again or ends."""
-        self.asking, self.printed = None, []
+        self.asking, self.printed, self.has_new_card = None, [], False
         while self.asking is None:
             try:
                 event = self._dialogue.send(number)
@@ -86,3 +87,4 @@ class Conversation:
                     self.printed.append(line)
                 case Lay(num, card):
                     self.cards.insert(num - 1, card)
+                    self.has_new_card = True

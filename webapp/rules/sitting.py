@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from webapp.rules.advisor import Level
-from webapp.rules.blackjack import IllegalMoveError
+from webapp.rules.blackjack import ACE, KING, IllegalMoveError
 from webapp.rules.conversation import Conversation
 from webapp.rules.questions import Answer
 
@@ -60,6 +60,14 @@ def undo(sitting: Sitting) -> Sitting:
     added = _as_text(_replay(sitting.level, earlier).reply(last))
     transcript = sitting.transcript.removesuffix(added)
     return replace(sitting, transcript=transcript, answers=tuple(earlier))
+
+
+def is_replayable(sitting: Sitting) -> bool:
+    """Say whether the answers are ones that the dialogue could have taken."""
+    try:
+        return all(ACE <= card <= KING for card in resume(sitting).cards)
+    except IllegalMoveError:
+        return False
 
 
 def _replay(level: Level, answers: Sequence[Answer]) -> Conversation:
