@@ -1,0 +1,1 @@
+"""Keeps `flask.session` in a database. Nothing here knows a game."""
