@@ -1,0 +1,40 @@
+"""Puts the Flask application together."""
+
+from flask import Flask
+from flask_wtf import CSRFProtect
+
+from webapp import assets, security
+from webapp.display import pictures
+from webapp.instance import PACKAGE, checkout
+from webapp.settings import Settings
+from webapp.storage.engines import open_engine
+from webapp.storage.interface import StoredSessionInterface
+from webapp.storage.store import Store
+from webapp.views import advisor, cherries, errors, forget, health, home
+
+MAX_FORM_BYTES = 64 * 1024
+
+
+def build_app(settings: Settings) -> Flask:
+    """Return the application, with its database ready."""
+    app = Flask("webapp", root_path=str(checkout() or PACKAGE), instance_path=str(settings.folder))
+    app.config.update(
+        SECRET_KEY=settings.secret_key,
+        STARTING_CHERRIES=settings.starting_cherries,
+        DECKS=settings.decks,
+        SESSION_DAYS=settings.session_days,
+        MAX_CONTENT_LENGTH=MAX_FORM_BYTES,
+        WTF_CSRF_TIME_LIMIT=None,  # An open form lasts as long as its game.
+        WTF_CSRF_SSL_STRICT=False,  # The token is enough; proxies and browsers may drop a Referer.
+    )
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    store = Store(open_engine(settings.database_url, settings.folder))
+    app.extensions["store"] = store
+    app.session_interface = StoredSessionInterface(store, settings.session_days)
+    CSRFProtect(app)
+    app.after_request(security.add_headers)
+    assets.init_app(app)
+    pictures.init_app(app)
+    for view in (home, advisor, cherries, forget, health, errors):
+        app.register_blueprint(view.blueprint)
+    return app

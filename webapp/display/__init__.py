@@ -1,0 +1,1 @@
+"""Turns games into just what the player may see, in words and pictures."""

@@ -1,0 +1,1 @@
+"""Serves a WSGI application with waitress, sized for a whole class."""

@@ -1,0 +1,76 @@
+"""The cherries table."""
+
+import secrets
+
+from flask import Blueprint, current_app, render_template, request
+from werkzeug import Response
+from werkzeug.datastructures import MultiDict
+
+from webapp import playing
+from webapp.display.cherries import table_of
+from webapp.forms import StartForm
+from webapp.rules import cherries
+from webapp.rules.blackjack import IllegalMoveError
+from webapp.rules.cherries import Game, Move
+
+blueprint = Blueprint("cherries", __name__, url_prefix="/cherries")
+KEY = "cherries"
+QUICK_POT = 3
+MAX_ECHO = 200  # How much of a field an address carries back to the form.
+
+
+@blueprint.get("/")
+def page() -> str:
+    """Show the table, or the greeting. A link's `deal` and `cherries` fill in the start form."""
+    game = playing.load(KEY, Game)
+    moves = cherries.legal_moves(game)
+    return render_template(
+        "cherries/table.html" if game else "cherries/greeting.html",
+        table=table_of(game) if game else None,
+        moves=moves,
+        form=_start_form(request.args) if Move.START in moves else None,
+        quick_pot=QUICK_POT,
+        linked_deal=_linked_deal(),
+        step=playing.step(KEY),
+        note=playing.note_for(KEY),
+    )
+
+
+@blueprint.post("/")
+def move() -> Response:
+    """Make one move."""
+    playing.require_current_step(KEY)
+    game = playing.load(KEY, Game)
+    action = Move.START if "quick" in request.form else request.form.get("action")
+    if action not in cherries.legal_moves(game):
+        raise IllegalMoveError(action)
+    if game is None or action == Move.START:
+        return _start()
+    playing.save(KEY, cherries.play(game, Move(action), secrets.randbelow))
+    return playing.back_to_game(deal=_linked_deal())
+
+
+def _start() -> Response:
+    """Start a game, or send what was typed back to the form, which then shows its errors."""
+    typed = request.form.copy()
+    if "quick" in typed:
+        typed["cherries"] = str(QUICK_POT)
+    form = _start_form(typed)
+    if form.errors or form.cherries.data is None:
+        return playing.back_to_game(**{f.name: typed.get(f.name, "")[:MAX_ECHO] for f in form})
+    playing.save(
+        KEY, cherries.new_game(form.cherries.data, form.deal.data or "", secrets.randbelow)
+    )
+    return playing.back_to_game()
+
+
+def _start_form(values: "MultiDict[str, str]") -> StartForm:
+    """Return the start form, validated, with the host's pot unless another is given."""
+    form = StartForm(values, cherries=current_app.config["STARTING_CHERRIES"])
+    form.validate()
+    return form
+
+
+def _linked_deal() -> str | None:
+    """Return a link's deal code. It stays in the address until a game can start with it."""
+    return request.args.get("deal", "")[:MAX_ECHO] or None
