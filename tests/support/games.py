@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from webapp.rules import cards, cherries
+from webapp.rules import sitting as sittings
 from webapp.rules.advisor import Level
 from webapp.rules.conversation import Conversation
 
@@ -27,6 +28,13 @@ def talk(level, answers):
     conversation = Conversation(Level(level))
     typed = answers.split() if isinstance(answers, str) else answers
     return [line for text in typed for line in conversation.reply_typed(text)], conversation
+
+
+def sitting_after(level, answers, transcript=""):
+    sitting = sittings.Sitting(level, transcript)
+    for typed in answers.split():
+        sitting = sittings.answer(sitting, sittings.resume(sitting).question.judge(typed))
+    return sitting
 
 
 def hand(codes):

@@ -1,0 +1,157 @@
+"""A player without a browser, who reads pages and submits their forms."""
+
+import http.client
+import json
+from collections import Counter
+from http.cookies import SimpleCookie
+from typing import NamedTuple
+from urllib.parse import urlencode, urlsplit
+
+from bs4 import BeautifulSoup
+
+from webapp import formats
+from webapp.storage.session import StoredSession
+from webapp.storage.store import Entry
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: object
+    body: bytes
+
+
+class Page(BeautifulSoup):
+    """A parsed page, checked for what every page must have."""
+
+    @classmethod
+    def checked(cls, body):
+        page = cls(body.decode(), "html.parser")
+        assert page.title.text.strip()
+        assert len(page.select("h1")) == 1
+        assert [
+            i for i, n in Counter(tag["id"] for tag in page.select("[id]")).items() if n > 1
+        ] == []
+        assert not page.select("[style], style, script:not([src])")
+        return page
+
+    def words(self, selector):
+        found = self.select_one(selector)
+        return found and " ".join(found.text.split())
+
+    def value(self, selector):
+        found = self.select_one(selector)
+        return found and found["data-value"]
+
+    def cards(self, side):
+        return [card["data-card"] for card in self.select(f"#{side}-hand [data-card]")]
+
+    def moves(self):
+        return [button["value"] for button in self.select("#move button[name=action]")]
+
+    def filled(self, selector, **fields):
+        """Return the address and the fields that a form would send."""
+        form = self.select_one(selector)
+        given = {i["name"]: i.get("value", "") for i in form.select("input[name]")}
+        return form["action"], given | fields
+
+
+class Player:
+    """Keeps cookies and follows redirects. Subclasses say how a request travels."""
+
+    def __init__(self):
+        self.cookies = {}
+        self.page = None
+
+    def request(self, method, path, fields=None, headers=None):
+        headers = {"Cookie": "; ".join(f"{k}={v}" for k, v in self.cookies.items())} | (
+            headers or {}
+        )
+        if fields is not None:
+            headers["Content-Type"] = "application/x-www-form-urlencoded"
+        reply = self.send(method, path, fields and urlencode(fields), headers)
+        for name, morsel in SimpleCookie(reply.headers.get("Set-Cookie", "")).items():
+            self.cookies[name] = morsel.value
+        self.cookies = {name: value for name, value in self.cookies.items() if value}
+        return reply
+
+    def open(self, path, status=200):
+        reply = self.request("GET", path)
+        assert reply.status == status
+        self.page = Page.checked(reply.body)
+        return self.page
+
+    def post(self, path, fields):
+        reply = self.request("POST", path, fields)
+        assert reply.status == 303
+        return self.open(reply.headers["Location"])
+
+    def submit(self, selector, **fields):
+        return self.post(*self.page.filled(selector, **fields))
+
+    def answer(self, answers):
+        for typed in answers.split() if isinstance(answers, str) else answers:
+            self.submit("#ask", answer=typed)
+        return self.page
+
+    def move(self, moves):
+        for move in moves.split():
+            self.submit("#move", action=move)
+        return self.page
+
+    def start(self, prefix="", **fields):
+        self.open(f"{prefix}/cherries/")
+        return self.submit("#move", **{"action": "start", "deal": "week3"} | fields)
+
+    def transcript(self, level):
+        return self.request("GET", f"/advisor/{level}/transcript.txt").body.decode()
+
+    def joined_by(self, other):
+        """Give another player this one's cookies and page, like a second tab."""
+        other.cookies, other.page = dict(self.cookies), self.page
+        return other
+
+
+class ClientPlayer(Player):
+    """Plays through Flask's test client."""
+
+    def __init__(self, app):
+        super().__init__()
+        self.app = app
+
+    def send(self, method, path, body, headers):
+        client = self.app.test_client(use_cookies=False)
+        with client.open(path, method=method, data=body, headers=headers) as response:
+            return Reply(response.status_code, response.headers, response.data)
+
+    def plant(self, key, state):
+        """Put a game, or any text, straight into this player's stored session."""
+        if not self.cookies:
+            self.open("/cherries/")
+        plant(self.app, *self.cookies.values(), key, state)
+
+
+class HttpPlayer(Player):
+    """Plays against a real server."""
+
+    def __init__(self, url, tls=None):
+        super().__init__()
+        self.address, self.tls = urlsplit(url).netloc, tls
+
+    def send(self, method, path, body, headers):
+        if self.tls:
+            connection = http.client.HTTPSConnection(self.address, timeout=20, context=self.tls)
+        else:
+            connection = http.client.HTTPConnection(self.address, timeout=20)
+        try:
+            connection.request(method, path, body, headers)
+            response = connection.getresponse()
+            return Reply(response.status, response.headers, response.read())
+        finally:
+            connection.close()
+
+
+def plant(app, cookie, key, state):
+    store = app.extensions["store"]
+    session = StoredSession(store, cookie, 0)
+    text = state if isinstance(state, str) else json.dumps(formats.encode(state))
+    store.save(session.player_id, {key: Entry(session.version(key) + 1, text)})
