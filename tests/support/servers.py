@@ -1,0 +1,75 @@
+"""Starts and stops real servers on loopback."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+COMMAND = (sys.executable, "-m", "webapp")
+
+
+def need(program, *folders):
+    """Find a program. Without it a test is skipped with advice, except in CI."""
+    search = os.pathsep.join([os.environ["PATH"], *map(str, folders)])
+    names = program.split("|")
+    found = next(filter(None, (shutil.which(name, path=search) for name in names)), None)
+    if found is None:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop(f"{names[0]} was not found. docs/architecture.md, under Tests, says how to get it.")
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return result
+
+
+class Server:
+    """`blackjack-lab serve` in a process of its own."""
+
+    def __init__(self, instance, *options, env=None, command=(*COMMAND, "serve"), **popen):
+        self.instance = instance
+        self._log = tempfile.NamedTemporaryFile(delete=False, suffix=".log")  # noqa: SIM115
+        self.process = subprocess.Popen(
+            [*command, "--port", "0", "--instance", str(instance), *options],
+            stdout=self._log,
+            stderr=self._log,
+            env=os.environ | (env or {}),
+            **popen,
+        )
+
+    @property
+    def log(self):
+        return Path(self._log.name).read_text()
+
+    @property
+    def url(self):
+        def printed_address():
+            assert self.process.poll() is None, self.log
+            return re.search(r"(http://\S+)/\n", self.log)
+
+        return wait_for(printed_address)[1]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self._log.close()
+        Path(self._log.name).unlink()
