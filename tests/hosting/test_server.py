@@ -1,0 +1,136 @@
+"""The real server, under kills, races and arbitrary input."""
+
+import signal
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from http.client import HTTPException
+from threading import Barrier
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.players import HttpPlayer
+from tests.support.servers import Server, wait_for
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("instance")) as server:
+        yield server
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_it_prints_where_it_is_and_stops_cleanly(tmp_path, stop):
+    with Server(tmp_path) as server:
+        HttpPlayer(server.url).start()
+        server.process.send_signal(stop)
+        assert server.process.wait(10) == 0
+        assert str(tmp_path) in server.log
+        assert server.log.endswith(" ms\nStopped.\n")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["blackjack.sqlite3", "secret_key"]
+
+
+def test_the_log_has_a_line_for_each_request_and_no_secrets(server):
+    player = HttpPlayer(server.url)
+    token = player.start().select_one("[name=csrf_token]")["value"]
+    player.request("GET", "/forged%0Aline%1B?deal=private")
+    assert "127.0.0.1 POST /cherries/ 303" in server.log
+    assert "GET /forged%0Aline%1B 404" in server.log
+    secret = (server.instance / "secret_key").read_text()
+    assert not any(word in server.log for word in (*player.cookies.values(), token, secret, "priv"))
+
+
+def test_an_oversized_request_is_refused_before_it_is_sent(server):
+    with socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=10) as client:
+        client.sendall(b"POST /cherries/ HTTP/1.1\r\nHost: a\r\nContent-Length: 99000000\r\n\r\n")
+        assert client.recv(12) == b"HTTP/1.1 413"
+
+
+def test_kill_9_under_load_loses_no_acknowledged_move(database, tmp_path):
+    def answer_until_killed(number):
+        address, fields = players[number].open("/advisor/2-card/").filled("#ask", answer="x")
+        with suppress(OSError, HTTPException):
+            for step in range(2000):
+                reply = players[number].request("POST", address, fields | {"step": step})
+                assert reply.headers["Location"] == address
+                acknowledged[number] += 1
+
+    with Server(tmp_path) as server, ThreadPoolExecutor(8) as pool:
+        players, acknowledged = [HttpPlayer(server.url) for _ in range(8)], [0] * 8
+        playing = pool.map(answer_until_killed, range(8))
+        wait_for(lambda: min(acknowledged) >= 25)
+        server.process.kill()
+        list(playing)
+    with Server(tmp_path) as server:
+        for player, count in zip(players, acknowledged, strict=True):
+            stored = player.joined_by(HttpPlayer(server.url)).transcript("2-card").count(": x\n")
+            assert stored in (count, count + 1)  # The last may be committed but not acknowledged.
+
+
+def test_of_200_racing_pairs_of_moves_exactly_one_counts_in_each(database, tmp_path):
+    def post(player, action):
+        form = player.page.filled("#move", action=action)
+        barrier.wait()
+        return player.request("POST", *form).headers["Location"]
+
+    barrier = Barrier(2)
+    with Server(tmp_path) as first, Server(tmp_path) as second, ThreadPoolExecutor(2) as pool:
+        player = HttpPlayer(first.url)
+        player.start(cherries="999")
+        for pair in range(200):
+            rival = player.joined_by(HttpPlayer((first, second)[pair % 2].url))
+            places = list(pool.map(post, (player, rival), ("draw", "stand")))
+            assert sorted(places) == ["/cherries/", "/cherries/?note=stale"]
+            page, has_drawn = player.open("/cherries/"), places[0] == "/cherries/"
+            assert len(page.cards("human")) == has_drawn
+            assert bool(page.cards("computer")) != has_drawn
+            player.move("stand continue" if has_drawn else "continue")
+
+
+def test_four_servers_start_together_and_agree_on_one_secret(database, tmp_path):
+    with ExitStack() as stack:
+        servers = [stack.enter_context(Server(tmp_path / "new")) for _ in range(4)]
+        player = HttpPlayer(servers[0].url)
+        player.start()
+        for server in servers:
+            player = player.joined_by(HttpPlayer(server.url))
+            player.move("draw")
+    assert player.page.cards("human") == ["7C", "3D", "6D", "2C"]
+
+
+def test_two_instances_on_one_host_keep_their_own_games(tmp_path, monkeypatch):
+    monkeypatch.setenv("BLACKJACK_SECRET_KEY", "even with one key")
+    with Server(tmp_path / "a") as first, Server(tmp_path / "b") as second:
+        one, other = HttpPlayer(first.url), HttpPlayer(second.url)
+        one.start()
+        one.joined_by(other).start()
+        one.cookies = other.cookies
+        assert one.move("draw").cards("human") == other.move("draw").cards("human") == ["7C"]
+
+
+PATHS = ["/cherries/", "/advisor/3-card/", "/advisor/3-card/undo", "/advisor/3-card/restart"]
+NAMES = ["action", "answer", "cherries", "deal", "quick", "step", "csrf_token", "note"]
+VALUES = ["start", "draw", "stand", "continue", "quit", "0", "1", "10", "17", "9" * 400, "\x00"]
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(PATHS),
+    st.dictionaries(st.sampled_from(NAMES), st.sampled_from(VALUES) | st.text() | st.binary()),
+)
+def test_arbitrary_form_data_never_gets_a_500(fuzzer, path, fields):
+    page = fuzzer.open(path.rpartition("/")[0] + "/")
+    guard = {tag["name"]: tag["value"] for tag in page.select("main [type=hidden]")[:2]}
+    reply = fuzzer.request("POST", path, guard | fields)
+    assert reply.status in (200, 303, 400, 405)
+    assert fuzzer.request("GET", f"{path}?{urlencode(fields)}").status in (200, 400, 405)
+    if reply.status == 303:
+        fuzzer.open(reply.headers["Location"])
+
+
+@pytest.fixture(scope="module")
+def fuzzer(server):
+    return HttpPlayer(server.url)

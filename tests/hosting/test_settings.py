@@ -1,0 +1,106 @@
+"""Settings, the instance folder, and the one line that a bad start-up prints."""
+
+import re
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.players import ClientPlayer
+from tests.support.servers import COMMAND, free_port
+from webapp import create_app, instance
+from webapp.errors import SetupError
+from webapp.settings import load_settings
+
+
+def refusal(folder, *options):
+    command = [*COMMAND, "serve", "--port", "0", "--instance", str(folder), *options]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=30)
+    assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1), ended.stderr
+    return ended.stderr
+
+
+def test_the_defaults_and_a_private_secret_that_lasts(tmp_path):
+    settings = load_settings(tmp_path)
+    assert (settings.starting_cherries, settings.decks, settings.session_days) == (10, 6, 30)
+    assert load_settings(tmp_path).secret_key == settings.secret_key
+    assert (tmp_path / "secret_key").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_file_is_read_as_people_save_it(tmp_path, encoding):
+    text = '# café\r\ndecks = 2\r\nStarting_Cherries = "4"'
+    (tmp_path / "config.toml").write_bytes(text.encode(encoding))
+    assert load_settings(tmp_path).decks == 2
+    assert ClientPlayer(create_app(tmp_path)).start().value("#human-pot") == "4"
+
+
+def test_options_override_the_environment_which_overrides_the_file(tmp_path, monkeypatch):
+    (tmp_path / "config.toml").write_text("DECKS = 2\nSESSION_DAYS = 7")
+    monkeypatch.setenv("BLACKJACK_DECKS", "3")
+    monkeypatch.setenv("BLACKJACK_INSTANCE", str(tmp_path))
+    assert (load_settings().decks, load_settings().session_days) == (3, 7)
+    assert load_settings(tmp_path / "other").session_days == 30
+
+
+def test_every_line_of_the_example_is_a_valid_setting(tmp_path):
+    example = (Path(__file__).parents[2] / "instance/config.example.toml").read_text()
+    (tmp_path / "config.toml").write_text(re.sub(r"# ([A-Z_]+ = )", r"\1", example))
+    assert load_settings(tmp_path).secret_key == "a long random text"
+
+
+def test_the_instance_folder_is_never_in_the_virtual_environment(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    with pytest.raises(SetupError, match="virtual environment"):
+        instance.prepare_folder(tmp_path / "data")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("DECKS = 9", "DECKS in .* is 9; make it a whole number from 1 to 8"),
+        ("DECKS = true", "whole number"),
+        ("STARTING_CHERRIES = 2.5", "from 1 to 999"),
+        ("DEKS = 2", "'DEKS'.* did you mean DECKS"),
+        ("[server]\nport = 1", "'server'.* use only"),
+        ("decks = 1\nDECKS = 2", "set twice"),
+        ("DECKS: 2", "not valid TOML.*line 1"),
+        ("SECRET_KEY = 5", "SECRET_KEY .* text in quotes"),
+        ('DATABASE_URL = "nonsense"', "DATABASE_URL cannot be read"),
+        ('DATABASE_URL = "sqlite://"', "neither PostgreSQL nor an SQLite file"),
+    ],
+)
+def test_a_wrong_setting_stops_start_up_with_one_line(tmp_path, text, expected):
+    (tmp_path / "config.toml").write_text(text)
+    assert re.search(expected, refusal(tmp_path))
+
+
+@pytest.mark.parametrize("option", [("--port", "x"), ("--port", "70000"), ("--prefix", "/a b")])
+def test_a_wrong_option_is_named(tmp_path, option):
+    assert f"{option[0]} '{option[1]}'" in refusal(tmp_path, *option)
+
+
+def test_a_busy_port_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = str(busy.getsockname()[1])
+        assert f"Port {port} is already in use" in refusal(tmp_path, "--port", port)
+
+
+def test_an_unwritable_folder_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    assert "Cannot write to the instance folder" in refusal(tmp_path / "file/instance")
+
+
+def test_a_damaged_database_is_named_and_left_alone(tmp_path):
+    (tmp_path / "blackjack.sqlite3").write_text("precious" * 99)
+    assert "restore it from a backup" in refusal(tmp_path)
+    assert (tmp_path / "blackjack.sqlite3").read_text() == "precious" * 99
+
+
+def test_an_absent_postgres_is_named_without_its_password(tmp_path, monkeypatch):
+    monkeypatch.setenv("BLACKJACK_DATABASE_URL", f"postgres://u:hunter2@127.0.0.1:{free_port()}/d")
+    line = refusal(tmp_path)
+    assert "PostgreSQL is running" in line
+    assert "hunter2" not in line
