@@ -1,0 +1,64 @@
+"""The player's side: what standing gives, and what a card gives with best play afterwards.
+
+An outcome is the chances of winning and of tying, along an array's last axis. The rest is losing.
+"""
+
+import numpy as np
+
+from webapp.odds.figures import TOLERANCE, Chances
+from webapp.odds.hands import VALUES, Floats, Hands, Ints
+from webapp.rules.blackjack import BLACKJACK
+
+WIN, TIE = 0, 1
+
+
+def stand_outcomes(scores: Ints, finals: Floats, openings: Floats | float = 1.0) -> Floats:
+    """Compare each hand's score with the dealer's, as [hand, opening, outcome].
+
+    `finals` is [hand, opening, score], up to 21. What it leaves of an opening's own chance is the
+    dealer going over, which scores 0.
+    """
+    mine = scores[:, None]
+    theirs = np.arange(BLACKJACK + 1 - finals.shape[-1], BLACKJACK + 1)
+    over = openings - finals.sum(axis=-1)
+    wins = np.einsum("hos,hs->ho", finals, 1.0 * (mine > theirs)) + over * (mine > 0)
+    ties = np.einsum("hos,hs->ho", finals, 1.0 * (mine == theirs)) + over * (mine == 0)
+    return np.stack([wins, ties], axis=-1)
+
+
+def hit_outcomes(hands: Hands, draws: Floats, stand: Floats, otherwise: Floats) -> Floats:
+    """Return what a card gives each hand, as [hand, opening, outcome].
+
+    `draws` is [hand, value], the chance of each next card. `otherwise` is what the cards that lead
+    to no listed hand contribute. A card always raises the hard total, so a sweep from the highest
+    total downwards finds every later decision already made.
+    """
+    best = np.zeros((len(hands) + 1, *stand.shape[1:]))
+    hit = otherwise.copy()
+    for rows in reversed(list(hands.by_total())):
+        room = hands.totals[-1] - hands.totals[rows.start]  # Higher cards lead to no listed hand.
+        hit[rows] += np.einsum("hv,hvoc->hoc", draws[rows, :room], best[hands.after[rows, :room]])
+        gain = hit[rows] - stand[rows]
+        # Against a loss, a win is two steps better and a tie is one.
+        is_better = 2 * gain[..., WIN] + gain[..., TIE] > TOLERANCE
+        best[rows] = np.where(is_better[..., None], hit[rows], stand[rows])
+    return hit
+
+
+def shares(shoes: Ints) -> Floats:
+    """Return the chance of drawing each value from each shoe; for an empty shoe, zeros."""
+    chances: Floats = shoes / np.maximum(shoes.sum(axis=-1, keepdims=True), 1)
+    return chances
+
+
+def bust_chance(total: int, shoe: Ints) -> float:
+    """Return the chance that the next card takes a hard total over 21."""
+    return float(shoe[total + VALUES > BLACKJACK].sum() / shoe.sum())
+
+
+def as_chances(outcome: Floats) -> Chances:
+    """Turn one outcome into plain numbers, without the rounding dust around 0 and 1."""
+    win, tie = outcome.tolist()
+    return Chances(
+        *(0.0 if p < TOLERANCE / 100 else min(p, 1.0) for p in (win, tie, 1 - win - tie))
+    )
