@@ -2,15 +2,17 @@
 
 from flask import Flask
 from flask_wtf import CSRFProtect
+from threadpoolctl import threadpool_limits
 
 from webapp import assets, security
+from webapp.display import odds as odds_display
 from webapp.display import pictures
 from webapp.instance import PACKAGE, checkout
 from webapp.settings import Settings
 from webapp.storage.engines import open_engine
 from webapp.storage.interface import StoredSessionInterface
 from webapp.storage.store import Store
-from webapp.views import advisor, cherries, errors, forget, health, home
+from webapp.views import advisor, cherries, errors, forget, health, home, odds
 
 MAX_FORM_BYTES = 64 * 1024
 
@@ -35,6 +37,8 @@ def build_app(settings: Settings) -> Flask:
     app.after_request(security.add_headers)
     assets.init_app(app)
     pictures.init_app(app)
-    for view in (home, advisor, cherries, forget, health, errors):
+    odds_display.init_app(app)
+    for view in (home, advisor, cherries, odds, forget, health, errors):
         app.register_blueprint(view.blueprint)
+    threadpool_limits(1)  # Requests already run side by side; NumPy's threads would fight them.
     return app

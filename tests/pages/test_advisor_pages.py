@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.games import answers_in, assignment
-from webapp.forms import ANSWER_FORMS
+from webapp.forms.games import ANSWER_FORMS
 from webapp.rules.advisor import Level
 from webapp.rules.questions import CARD
 from webapp.rules.sitting import Sitting

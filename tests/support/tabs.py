@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tests.support.games import after_rounds, played, sitting_after, stacked
 from tests.support.players import plant
+from webapp.formats import Preferences
 from webapp.rules.advisor import Level
 
 
@@ -30,6 +31,10 @@ class Tab:
         self.plant("cherries", game)
         self.page.goto(f"/cherries/{query}")
 
+    def coach(self, game):
+        self.plant("preferences", Preferences(coach=True))
+        self.sit_at(game)
+
     def click(self, selector):
         with self.page.expect_navigation():
             self.page.click(selector)
@@ -45,7 +50,8 @@ class Tab:
             self.page.keyboard.type(typed)
             self.press("Enter")
 
-    def advise(self, answers, level=Level.UNLIMITED, transcript=""):
+    def advise(self, answers, level=Level.UNLIMITED, transcript="", decks=6):
+        self.plant("preferences", Preferences(decks=decks))
         self.plant(f"advisor/{level}", sitting_after(level, answers, transcript))
         self.page.goto(f"/advisor/{level}/")
 
@@ -68,10 +74,13 @@ GAME_STATES = {
     "stale": lambda tab: tab.sit_at(played(stacked("8H"), "draw"), "?note=stale"),
     "game-over": lambda tab: tab.sit_at(played(replace(stacked("KS 8H", 3), lost=2), "stand")),
     "quit": lambda tab: tab.sit_at(played(stacked(""), "quit")),
+    "coach": lambda tab: tab.coach(played(after_rounds(20, 12), "continue draw draw")),
+    "review": lambda tab: tab.coach(played(stacked("KS 8H 2D JD 9C"), "draw draw draw stand")),
     "first-card": lambda tab: tab.advise(""),
     "card-error": lambda tab: tab.advise("12 14"),
     "another-card": lambda tab: tab.advise("1 6"),
     "long-hand": lambda tab: tab.advise("2 1" + " 1 1" * 7 + " 1 2" + " 1 1" * 8),
+    "no-odds": lambda tab: tab.advise("1 1" + " 1 1" * 3, decks=1),
     "dealer": lambda tab: tab.advise("13 9 27", Level.TWO_CARD),
     "result": lambda tab: tab.advise("13 4 1 6 19", Level.THREE_CARD),
     "ended": lambda tab: tab.advise("13 4 1 11 0"),
@@ -80,6 +89,8 @@ GAME_STATES = {
 OTHER_STATES = {
     "home": lambda tab: tab.page.goto("/"),
     "rules": lambda tab: tab.page.goto("/rules/"),
+    "odds": lambda tab: tab.page.goto("/odds/?cards=10+6&up=10"),
+    "odds-errors": lambda tab: tab.page.goto("/odds/?cards=10+X&up=0&decks=9&level=x"),
     "forget": lambda tab: tab.page.goto("/forget/"),
     "not-found": lambda tab: tab.page.goto("/nowhere"),
 }

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from webapp.display.pictures import RANK_NAMES
-from webapp.rules.advisor import Ask, Level, Result
+from webapp.rules.advisor import MAX_DECKS, Ask, Level, Result
 from webapp.rules.blackjack import BLACKJACK, RANK_LETTERS
 from webapp.rules.conversation import Conversation, Hand
 from webapp.rules.questions import CARD, DEALER_TOTAL, NO, YES, Question
 from webapp.rules.sitting import MAX_LINES, Sitting
 
 SHOWN_LINES = 100  # The page shows the end of the transcript; the download has all of it.
+UP_CARD_FACES = tuple(enumerate(("?", "A", *map(str, range(2, 11)))))
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,10 @@ class AdvisorView:
     line_count: int
     is_full: bool
     can_undo: bool
+    up_card: int  # 0 while it is unknown.
     max_lines: int = MAX_LINES
+    up_cards: tuple[tuple[int, str], ...] = UP_CARD_FACES
+    deck_counts: range = range(1, MAX_DECKS + 1)
 
 
 def view_of(sitting: Sitting, conversation: Conversation) -> AdvisorView:
@@ -58,6 +62,7 @@ def view_of(sitting: Sitting, conversation: Conversation) -> AdvisorView:
         line_count=sitting.line_count,
         is_full=sitting.is_full,
         can_undo=bool(sitting.answers),
+        up_card=sitting.up_card or 0,
     )
 
 

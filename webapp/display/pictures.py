@@ -33,6 +33,11 @@ def card_name(code: str) -> str:
     return f"{RANK_NAMES[RANK_LETTERS.index(code[0])]} of {SUIT_NAMES[code[1]]}"
 
 
+def rank_name(rank: int) -> str:
+    """Name a card numbered 1 to 13, with its article."""
+    return f"{'an' if rank in (1, 8) else 'a'} {RANK_NAMES[rank - 1]}"
+
+
 def heaps(pot: int) -> list[int]:
     """Split a pot into what each drawn cherry is worth, so that it can be counted at a glance."""
     if pot <= COUNTABLE:
@@ -42,6 +47,7 @@ def heaps(pot: int) -> list[int]:
 
 def init_app(app: Flask) -> None:
     """Give the templates `card_picture`, `rank_picture` and `pot_picture`."""
+    app.add_template_filter(rank_name)
 
     def draw(macro: str, *arguments: object) -> Markup:
         macros = app.jinja_env.get_template("parts/pictures.html").module

@@ -1,11 +1,15 @@
 """The advisor's three levels, one question at a time."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from dataclasses import replace
+
+from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from webapp import playing
 from webapp.display.advisor import view_of
-from webapp.forms import ANSWER_FORMS
+from webapp.display.odds import advice_for
+from webapp.forms.games import ANSWER_FORMS
+from webapp.forms.odds import TableForm
 from webapp.rules import sitting as sittings
 from webapp.rules.advisor import Level
 from webapp.rules.blackjack import IllegalMoveError
@@ -23,12 +27,15 @@ def index() -> Response:
 
 @blueprint.get(f"{LEVEL}/")
 def page(level: str) -> str:
-    """Show the hand, the waiting question and the transcript."""
+    """Show the hand, the waiting question, the odds and the transcript."""
     sitting = _load(level)
     conversation = sittings.resume(sitting)
+    decks = playing.preferences().decks or current_app.config["DECKS"]
     return render_template(
         "advisor/page.html",
         view=view_of(sitting, conversation),
+        advice=advice_for(sitting, conversation, decks),
+        decks=decks,
         levels=Level,
         step=playing.step(_key(level)),
         note=playing.note_for(_key(level)),
@@ -56,6 +63,16 @@ def undo(level: str) -> Response:
 def restart(level: str) -> Response:
     """Begin again with an empty transcript."""
     return _save(level, Sitting(Level(level)))
+
+
+@blueprint.post(f"{LEVEL}/table")
+def describe_table(level: str) -> Response:
+    """Note the dealer's up card for this game, and the number of decks for every game."""
+    form = TableForm(request.form)
+    if not form.validate():
+        raise IllegalMoveError("no such up card or number of decks")
+    playing.save(playing.PREFERENCES, replace(playing.preferences(), decks=form.decks.data))
+    return _save(level, replace(_load(level), up_card=form.up.data or None))
 
 
 @blueprint.get(f"{LEVEL}/transcript.txt")

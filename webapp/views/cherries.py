@@ -1,6 +1,7 @@
 """The cherries table."""
 
 import secrets
+from dataclasses import replace
 
 from flask import Blueprint, current_app, render_template, request
 from werkzeug import Response
@@ -8,7 +9,8 @@ from werkzeug.datastructures import MultiDict
 
 from webapp import playing
 from webapp.display.cherries import table_of
-from webapp.forms import StartForm
+from webapp.display.odds import coaching_for
+from webapp.forms.games import StartForm
 from webapp.rules import cherries
 from webapp.rules.blackjack import IllegalMoveError
 from webapp.rules.cherries import Game, Move
@@ -28,6 +30,8 @@ def page() -> str:
         "cherries/table.html" if game else "cherries/greeting.html",
         table=table_of(game) if game else None,
         moves=moves,
+        coach=coaching_for(game, playing.preferences().coach),
+        coach_step=playing.step(playing.PREFERENCES),
         form=_start_form(request.args) if Move.START in moves else None,
         quick_pot=QUICK_POT,
         linked_deal=_linked_deal(),
@@ -47,6 +51,15 @@ def move() -> Response:
     if game is None or action == Move.START:
         return _start()
     playing.save(KEY, cherries.play(game, Move(action), secrets.randbelow))
+    return playing.back_to_game(deal=_linked_deal())
+
+
+@blueprint.post("/coach")
+def coach() -> Response:
+    """Turn the odds on or off. This is no move, so the game's open forms stay valid."""
+    playing.require_current_step(playing.PREFERENCES)
+    chosen = playing.preferences()
+    playing.save(playing.PREFERENCES, replace(chosen, coach=not chosen.coach))
     return playing.back_to_game(deal=_linked_deal())
 
 

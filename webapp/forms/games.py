@@ -1,4 +1,4 @@
-"""The games' forms. Flask-WTF's `CSRFProtect` has checked the token before any of them runs."""
+"""The forms of the two games."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
