@@ -47,7 +47,7 @@ class AdvisorView:
 def view_of(sitting: Sitting, conversation: Conversation) -> AdvisorView:
     """Describe a sitting, given its resumed dialogue."""
     question = conversation.question
-    error = question.error if question and question.error in conversation.printed else None
+    error = question.error if question and conversation.was_rejected else None
     return AdvisorView(
         level=sitting.level,
         hand=conversation.hand,

@@ -43,6 +43,11 @@ class Conversation:
         return self.asking.question if self.asking else None
 
     @property
+    def was_rejected(self) -> bool:
+        """Whether the last answer got an error line."""
+        return self.question is not None and self.question.error in self.printed
+
+    @property
     def hand(self) -> Hand:
         """The hand of the current game."""
         return hand_of(self.cards)

@@ -1,0 +1,47 @@
+"""Compares a program's output with the right dialogue for the same answers."""
+
+from webapp.course.pieces import Piece, has_answers, lacks_answers, piped_pieces, terminal_pieces
+from webapp.course.report import Report, Verdict
+from webapp.course.text import UncheckableError, answers_on, lines_of
+from webapp.course.walk import Walk
+from webapp.rules.advisor import Level
+
+
+def check(level: Level, output: bytes | str, inputs: bytes | str = "") -> Report:
+    """Check a saved run, from a terminal or from a pipe, amid whatever else was copied with it."""
+    lines, input_lines = lines_of(output), lines_of(inputs, "inputs")
+    if not lines:
+        raise UncheckableError("There is no output to check: the text is empty.")
+    piped = piped_pieces(lines)
+    if has_answers(piped) or not (input_lines or lacks_answers(piped)):
+        return _compare(level, terminal_pieces(lines), None, is_strict=False)
+    if not input_lines:
+        raise UncheckableError(
+            "The inputs are missing. This output went through a pipe, so the answers are not in "
+            "it. Give the inputs that the program read too.",
+            "inputs",
+        )
+    answers = [answer for line in input_lines for answer in answers_on(line)]
+    report = _compare(level, piped, [answer for answer in answers if answer], is_strict=False)
+    if report.verdict is not Verdict.MATCH and "" in answers:
+        # `scanf` skips an empty line, but a program that reads by lines takes it for an answer.
+        by_lines = _compare(level, piped, answers, is_strict=False)
+        return min(report, by_lines, key=lambda r: (r.has_stopped, len(r.differences)))
+    return report
+
+
+def check_run(level: Level, output: bytes, answers: list[str]) -> Report:
+    """Check all that a program printed for some piped answers. Nothing is set aside."""
+    return _compare(level, piped_pieces(lines_of(output)), answers, is_strict=True)
+
+
+def _compare(
+    level: Level, pieces: list[Piece], inputs: list[str] | None, is_strict: bool
+) -> Report:
+    """Compare at one level. If that loses the thread, see whether another level keeps it."""
+    report = Walk(level, pieces, inputs, is_strict).run()
+    if report.has_stopped:
+        others = [Walk(other, pieces, inputs, is_strict).run() for other in Level if other != level]
+        best = min(others, key=lambda other: (other.has_stopped, len(other.differences)))
+        report.better_level = None if best.has_stopped else best.level
+    return report

@@ -1,0 +1,138 @@
+"""Cuts a program's output into pieces: prompts, printed lines, and anything else.
+
+Lines will not do, because a pipe puts several prompts on one line and a terminal puts an answer
+after each.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from webapp.course.likeness import Guess, LineKind, as_line, as_prompt
+from webapp.course.text import TooLargeError
+from webapp.rules.questions import QUESTIONS, Question, whole_number
+
+MAX_PIECES = 20_000  # More than 5,000 piped lines of any real dialogue hold.
+_REACH = 200  # How far ahead the end of a piece is looked for, which keeps long lines cheap.
+
+_PROMPT_END = re.compile(
+    r"""(?: \([^()]{0,30}\) | \d:[A-Za-z] | [^:?>] )*+    # Words; "(1:Yes/0:No)" ends nothing.
+        [:?>]+ \s*
+        (?: \(\d+[-:/ ][^()]{1,20}\) [:?]? \s* )?         # Choices that were put after the colon.
+    """,
+    re.VERBOSE,
+)
+_LAST_NUMBER = re.compile(r"(?<=[\s)])[+-]?\d+$")
+_OPENER = re.compile(r"Enter |Another |Total\(s\)|Error|Dealer |YOU |TIE\b")
+
+
+class Piece(NamedTuple):
+    """One thing that the program printed."""
+
+    line: int  # Its line in the text as given, from 1.
+    text: str  # With the line feed that follows it, unless that came from typing an answer.
+    asks: tuple[Question, ...] = ()  # The questions that it may be the prompt of.
+    says: LineKind | None = None  # The kind of printed line that it seems to be.
+    answer: str | None = None  # What was typed after it, in a terminal.
+    is_doubtful: bool = False  # Shaped like a prompt, but like none that we know.
+
+    @property
+    def is_recognised(self) -> bool:
+        """Whether it is an attempt at something that the dialogue has."""
+        return bool(self.asks or self.says)
+
+    @property
+    def as_printed(self) -> str:
+        """The piece as a line of its own, with whatever was typed after it."""
+        return self.text if self.answer is None else f"{self.text}{self.answer}\n"
+
+
+def piped_pieces(lines: list[str]) -> list[Piece]:
+    """Cut output that holds no answers."""
+    pieces = _bounded(
+        piece._replace(text=piece.text + "\n") if end == len(line) else piece
+        for number, line in enumerate(lines, 1)
+        for piece, end in _cut(number, line)
+    )
+    if pieces and pieces[-1].says is None:  # The last prompt's space went as a trailing blank.
+        pieces[-1] = pieces[-1]._replace(text=pieces[-1].text[:-1] + " " * bool(pieces[-1].asks))
+    return pieces
+
+
+def terminal_pieces(lines: list[str]) -> list[Piece]:
+    """Cut a run in which each prompt is followed by the answer that was typed."""
+    pieces = _bounded(p for number, line in enumerate(lines, 1) for p in _with_answer(number, line))
+    joined: list[Piece] = []
+    for piece in pieces:
+        if joined and joined[-1].answer == "" and whole_number(piece.text) is not None:
+            # The prompt ended in a line break, so its answer stands on the next line.
+            prompt = joined.pop()
+            piece = prompt._replace(text=prompt.text.rstrip() + "\n", answer=piece.text.strip())
+        joined.append(piece)
+    return joined
+
+
+def has_answers(piped: list[Piece]) -> bool:
+    """Say whether output came from a terminal: most prompts are followed by a number."""
+    answered = [whole_number(after.text) is not None for p, after in pairwise(piped) if p.asks]
+    return sum(answered) > len(answered) / 2
+
+
+def lacks_answers(piped: list[Piece]) -> bool:
+    """Say whether output went through a pipe: its first prompt is followed by more output."""
+    for first, after in pairwise(piped):
+        if first.asks:
+            return bool(after.asks) or (after.says is not None and after.line == first.line)
+    return False
+
+
+def _bounded(pieces: Iterator[Piece]) -> list[Piece]:
+    """Collect pieces, or refuse too many."""
+    collected = list(islice(pieces, MAX_PIECES + 1))
+    if len(collected) > MAX_PIECES:
+        raise TooLargeError(f"{MAX_PIECES:,} prompts and lines")
+    return collected
+
+
+def _with_answer(number: int, line: str) -> Iterator[Piece]:
+    """Cut a terminal's line. All that follows a prompt is its answer."""
+    for piece, end in _cut(number, line):
+        rest = line[end:]
+        if piece.asks or (piece.is_doubtful and whole_number(rest) is not None):
+            yield piece._replace(text=piece.text + ("" if rest else " "), answer=rest)
+            return
+        if not rest or not piece.says:
+            yield Piece(number, piece.text + rest + "\n", says=piece.says)
+            return
+        yield piece
+
+
+def _cut(number: int, line: str) -> Iterator[tuple[Piece, int]]:
+    """Yield each piece of a line, and where it ends. A blank line is one empty piece."""
+    start = 0
+    while True:
+        end, guess, is_doubtful = _next_piece(line, start)
+        yield Piece(number, line[start:end], guess.asks, guess.says, None, is_doubtful), end
+        if end == len(line):
+            return
+        start = end
+
+
+def _next_piece(line: str, start: int) -> tuple[int, Guess, bool]:
+    """Find where a piece ends, by trying each likely place and keeping the best likeness."""
+    reach = min(start + _REACH, len(line))
+    colon = _PROMPT_END.match(line, start, reach)
+    for question in QUESTIONS:
+        if colon and line[start : colon.end()] == f"{question.prompt} ":
+            return colon.end(), Guess(1.0, (question,)), False
+    number = _LAST_NUMBER.search(line, start + 1) if reach == len(line) else None
+    opener = _OPENER.search(line, start + 1, reach)
+    line_ends = [opener.start(), len(line)] if opener else [len(line)]
+    prompt_ends = ([colon.end()] if colon else []) + ([number.start()] if number else [])
+    guesses = [(end, as_prompt(line[start : min(end, reach)])) for end in prompt_ends + line_ends]
+    guesses += [(end, as_line(line[start : min(end, reach)])) for end in line_ends]
+    end, guess = max(guesses, key=lambda found: found[1].likeness)
+    if guess.likeness:
+        return end, guess, False
+    return colon.end() if colon else line_ends[0], guess, bool(colon)
