@@ -2,24 +2,22 @@
 
 import re
 import socket
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support.players import ClientPlayer
-from tests.support.servers import COMMAND, free_port
+from tests.support.servers import command, free_port
 from webapp import create_app, instance
 from webapp.errors import SetupError
 from webapp.settings import load_settings
 
 
 def refusal(folder, *options):
-    command = [*COMMAND, "serve", "--port", "0", "--instance", str(folder), *options]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=30)
-    assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1), ended.stderr
-    return ended.stderr
+    status, printed, complaint = command("serve", "--port", "0", "--instance", folder, *options)
+    assert (status, printed, complaint.count("\n")) == (1, "", 1), complaint
+    return complaint
 
 
 def test_the_defaults_and_a_private_secret_that_lasts(tmp_path):

@@ -26,6 +26,12 @@ def need(program, *folders):
     return found
 
 
+def command(*arguments, given=b""):
+    """Run `blackjack-lab`. Return its exit status, its output and its errors."""
+    ended = subprocess.run([*COMMAND, *arguments], input=given, capture_output=True, timeout=120)
+    return ended.returncode, ended.stdout.decode(), ended.stderr.decode()
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
