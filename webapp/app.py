@@ -12,7 +12,7 @@ from webapp.settings import Settings
 from webapp.storage.engines import open_engine
 from webapp.storage.interface import StoredSessionInterface
 from webapp.storage.store import Store
-from webapp.views import advisor, cherries, errors, forget, health, home, odds
+from webapp.views import advisor, cases, check, cherries, errors, forget, health, home, odds
 
 MAX_FORM_BYTES = 64 * 1024
 
@@ -33,12 +33,12 @@ def build_app(settings: Settings) -> Flask:
     store = Store(open_engine(settings.database_url, settings.folder))
     app.extensions["store"] = store
     app.session_interface = StoredSessionInterface(store, settings.session_days)
-    CSRFProtect(app)
+    CSRFProtect(app).exempt(check.blueprint)  # It changes nothing, so it needs no session.
     app.after_request(security.add_headers)
     assets.init_app(app)
     pictures.init_app(app)
     odds_display.init_app(app)
-    for view in (home, advisor, cherries, odds, forget, health, errors):
+    for view in (home, advisor, cherries, odds, check, cases, forget, health, errors):
         app.register_blueprint(view.blueprint)
     threadpool_limits(1)  # Requests already run side by side; NumPy's threads would fight them.
     return app

@@ -112,9 +112,9 @@ def test_two_instances_on_one_host_keep_their_own_games(tmp_path, monkeypatch):
 
 
 PATHS = ["/cherries/", "/advisor/3-card/", "/advisor/3-card/undo", "/advisor/3-card/restart"]
-PATHS += ["/advisor/3-card/table", "/cherries/coach", "/odds/"]
+PATHS += ["/advisor/3-card/table", "/cherries/coach", "/odds/", "/check/", "/cases/"]
 NAMES = ["action", "answer", "cherries", "deal", "quick", "step", "csrf_token", "note"]
-NAMES += ["cards", "up", "decks", "level"]
+NAMES += ["cards", "up", "decks", "level", "transcript", "inputs", "file", "seed"]
 VALUES = ["start", "draw", "stand", "continue", "quit", "0", "1", "10", "17", "9" * 400, "\x00"]
 
 

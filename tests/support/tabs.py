@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tests.support.games import after_rounds, played, sitting_after, stacked
+from tests.support.games import after_rounds, assignment, played, sitting_after, stacked
 from tests.support.players import plant
 from webapp.formats import Preferences
 from webapp.rules.advisor import Level
@@ -55,6 +55,11 @@ class Tab:
         self.plant(f"advisor/{level}", sitting_after(level, answers, transcript))
         self.page.goto(f"/advisor/{level}/")
 
+    def check(self, output):
+        self.page.goto("/check/")
+        self.page.fill("[name=transcript]", output)
+        self.click("#check button")
+
     def cards(self, side="human"):
         cards = self.page.locator(f"#{side}-hand [data-card]").all()
         return [card.get_attribute("data-card") for card in cards]
@@ -91,6 +96,12 @@ OTHER_STATES = {
     "rules": lambda tab: tab.page.goto("/rules/"),
     "odds": lambda tab: tab.page.goto("/odds/?cards=10+6&up=10"),
     "odds-errors": lambda tab: tab.page.goto("/odds/?cards=10+X&up=0&decks=9&level=x"),
+    "check": lambda tab: tab.page.goto("/check/"),
+    "check-match": lambda tab: tab.check("$ ./a.out\n" + assignment("unlimited")),
+    "check-differs": lambda tab: tab.check(assignment("3-card").replace("): 18", "):  18")),
+    "check-early": lambda tab: tab.check("Enter card (1-13): 4"),
+    "check-error": lambda tab: tab.check("Enter card (1-13): Enter card (1-13): Total(s): 20"),
+    "cases": lambda tab: (tab.page.goto("/cases/?seed=1"), tab.page.click("text=hard-21")),
     "forget": lambda tab: tab.page.goto("/forget/"),
     "not-found": lambda tab: tab.page.goto("/nowhere"),
 }
