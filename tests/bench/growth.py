@@ -1,0 +1,58 @@
+"""What a move costs late in a game, and on a crowded database, against the first move."""
+
+import json
+import secrets
+import tempfile
+import time
+from pathlib import Path
+
+from tests.bench.moves import Seat, guard, side_by_side
+from tests.support.games import after_rounds, played, sitting_after
+from webapp import create_app, formats
+from webapp.rules.advisor import Level
+from webapp.storage.schema import entries, players
+
+ADVISOR, GAME = "advisor/unlimited", "10 8 0 17 1 "  # Seven lines.
+
+
+def timed_move(app, key, state, fields):
+    """Return a function that times the same move from the same state, again and again."""
+    seat = Seat(app, f"/{key}/", {})
+
+    def once():
+        seat.reset({key: state})
+        return seat.move(guard(seat.page) + fields)
+
+    return once
+
+
+def fill(app, count, game):
+    ids, now = [secrets.token_hex(32) for _ in range(count)], int(time.time())
+    rows = {"csrf_token": json.dumps("0" * 40), "cherries": json.dumps(formats.encode(game))}
+    with app.extensions["store"].engine.begin() as connection:
+        connection.execute(players.insert(), [{"id": id_, "last_seen": now} for id_ in ids])
+        for name, text in rows.items():
+            stored = [{"player": id_, "name": name, "version": 1, "json": text} for id_ in ids]
+            connection.execute(entries.insert(), stored)
+
+
+def measure():
+    def answer_after(answers):
+        return timed_move(app, ADVISOR, sitting_after(Level.UNLIMITED, answers), b"&answer=5")
+
+    def draw(app, game):
+        return timed_move(app, "cherries", game, b"&action=draw")
+
+    with tempfile.TemporaryDirectory() as folder:
+        app, crowded = create_app(Path(folder, "a")), create_app(Path(folder, "b"))
+        first, late = after_rounds(0), played(after_rounds(999), "continue")
+        fill(crowded, 100_000, first)
+        pairs = {
+            "Move after 750 lines of games": (answer_after(GAME * 108), answer_after("")),
+            "Move after 750 lines of errors": (answer_after("x " * 375), answer_after("")),
+            "Move in the 1,000th round": (draw(app, late), draw(app, first)),
+            "Move among 100,000 sessions": (draw(crowded, first), draw(app, first)),
+        }
+        for name, pair in pairs.items():
+            ratio, detail = side_by_side(*pair)
+            yield name, ratio, "<=", 1.5, detail
