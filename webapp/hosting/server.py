@@ -6,12 +6,14 @@ import re
 import signal
 import socket
 import sys
+from contextlib import suppress
 from typing import Any
 from wsgiref.types import WSGIApplication
 
 from waitress.server import create_server
 
 from webapp.errors import SetupError
+from webapp.hosting.loop import Loop
 from webapp.hosting.request_log import with_request_log
 from webapp.rules.questions import whole_number
 
@@ -54,7 +56,7 @@ def address_of(listener: socket.socket, prefix: str) -> str:
 
 
 def stop_on_signals() -> None:
-    """Make Ctrl-C and SIGTERM raise `SystemExit`, on which waitress finishes running requests."""
+    """Make Ctrl-C and SIGTERM raise `SystemExit`, which ends `run` in good order."""
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: sys.exit(0))
 
@@ -70,18 +72,22 @@ def run(
         level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S"
     )
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of any queue at all.
-    create_server(
+    members: dict[int, Any] = {}
+    server = create_server(
         with_request_log(application),
+        map=members,
         sockets=[listener],
         url_prefix=prefix,
         threads=THREADS,
         connection_limit=_connection_limit(),
-        asyncore_use_poll=True,  # `select` cannot watch more than about 1,000 connections.
         max_request_body_size=MAX_BODY_BYTES,
         max_request_header_size=64 * 1024,
         ident="blackjack-lab",
         **_proxy_options(behind_proxy),
-    ).run()
+    )
+    with suppress(SystemExit):
+        Loop(members).run()
+    server.task_dispatcher.shutdown()  # Lets running requests finish.
 
 
 def _proxy_options(behind_proxy: bool) -> dict[str, Any]:
