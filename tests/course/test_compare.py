@@ -152,11 +152,29 @@ def test_a_run_that_stops_early_is_right_so_far(kept):
     assert check(UNLIMITED, text + "Segmentation fault\nme@lab:~$ ").verdict == "incomplete"
 
 
-@pytest.mark.parametrize("before", ["me@lab:~/cards$ ./a.out", "PS C:\\> .\\a.exe", "Version: 2"])
+@pytest.mark.parametrize(
+    "before",
+    [
+        "me@lab:~/cards$ ./a.out",
+        "PS C:\\card> .\\a.exe",
+        "$ ./3card",
+        "$ ./totals",
+        "Version: 2",
+        "Enter your cards:",
+        "Card: the game",
+        "2-card",
+    ],
+)
 def test_lines_around_the_dialogue_are_set_aside_and_keep_their_numbers(before):
     report = check(UNLIMITED, f"{before}\n{RUN}Bye!\n")
     assert (report.verdict, report.set_aside) == ("match", {1: before, 14: "Bye!"})
     assert only_finding(check(UNLIMITED, f"{before}\n" + RUN.replace(": 15", ": 5"))).line == 6
+
+
+@pytest.mark.parametrize("shell", ["$ ./2card < in", "PS C:\\card> cat in | .\\card"])
+def test_a_command_before_piped_output_is_set_aside(shell):
+    report = check(TWO, f"{shell}\n{PIPED}", "11 10 17 0")
+    assert (report.verdict, report.set_aside) == ("match", {1: shell})
 
 
 @pytest.mark.parametrize("inputs", ["11 10 17 0", "11\r\n10\r\n\r\n17\r\n0\r\n"])

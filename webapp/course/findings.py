@@ -8,7 +8,7 @@ from webapp.course.report import Difference, Report, Verdict
 from webapp.rules.questions import visible
 
 LEGEND = "A space is shown as · and a line break as ↵."
-STOPPED = "From here on the answers no longer line up, so the rest was not checked."
+STOPPED = "After the last difference the answers no longer line up, so the rest was not checked."
 SET_ASIDE = "These lines were set aside. If your program printed them, they count as differences."
 _LONGEST = 120  # Characters shown of one line.
 _LOOK_ALIKES = {

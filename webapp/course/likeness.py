@@ -1,5 +1,6 @@
 """Recognises which prompt or line of the dialogue some text is meant to be, misspelt or not."""
 
+import re
 from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
@@ -7,9 +8,10 @@ from typing import NamedTuple
 from webapp.rules.advisor import TOTALS_LABEL, Result
 from webapp.rules.questions import QUESTIONS, Question
 
-RECOGNISED = 0.5  # The least likeness at which text counts as an attempt at a known one.
+_RECOGNISED = 0.5  # The least likeness at which text counts as an attempt at a known one.
 _AS_GOOD = 0.1  # Within this of the best, a prompt could be either of two questions.
 _LONGEST = 80  # No line of the dialogue is longer, so no more is compared.
+_SHELL = re.compile(r"[$\\@]|\./")  # A command such as "$ ./3card" is rather like "Enter card".
 
 
 class LineKind(Enum):
@@ -47,7 +49,7 @@ def as_prompt(text: str) -> Guess:
     scores = [(_likeness(pairs, known), question) for question, known in _PROMPTS]
     best = max(score for score, _ in scores)
     asks = tuple(question for score, question in scores if score >= best - _AS_GOOD)
-    return Guess(best, asks) if best >= RECOGNISED else Guess()
+    return Guess(best, asks) if best >= _RECOGNISED and not _SHELL.search(text) else Guess()
 
 
 def as_line(text: str) -> Guess:
@@ -55,7 +57,7 @@ def as_line(text: str) -> Guess:
     pairs = _letter_pairs(text[:_LONGEST])
     guesses = (Guess(_likeness(pairs, known), says=kind) for kind, known in _LINES)
     best = max(guesses, key=lambda guess: guess.likeness)
-    return best if best.likeness >= RECOGNISED else Guess()
+    return best if best.likeness >= _RECOGNISED and not _SHELL.search(text) else Guess()
 
 
 def _likeness(some: frozenset[tuple[str, str]], other: frozenset[tuple[str, str]]) -> float:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from webapp.course.likeness import Guess, LineKind, as_line, as_prompt
 from webapp.course.text import TooLargeError
-from webapp.rules.questions import QUESTIONS, Question, whole_number
+from webapp.rules.questions import CARD, QUESTIONS, Question, whole_number
 
 MAX_PIECES = 20_000  # More than 5,000 piped lines of any real dialogue hold.
 _REACH = 200  # How far ahead the end of a piece is looked for, which keeps long lines cheap.
@@ -85,6 +85,26 @@ def lacks_answers(piped: list[Piece]) -> bool:
         if first.asks:
             return bool(after.asks) or (after.says is not None and after.line == first.line)
     return False
+
+
+def opening_length(pieces: list[Piece]) -> int:
+    """Count the pieces that come before the first prompt and all that clearly leads to it."""
+    prompts = [n for n, piece in enumerate(pieces) if piece.asks]
+    start = next((n for n in prompts if not _is_banner(pieces[n])), prompts[0] if prompts else 0)
+    while start and _leads_into(pieces[start - 1], pieces[start]):
+        start -= 1
+    return start
+
+
+def _is_banner(piece: Piece) -> bool:
+    """Say whether an opening line only resembles a prompt, like "Enter your cards:"."""
+    is_unanswered = piece.answer is not None and whole_number(piece.answer) is None
+    return is_unanswered and piece.text.strip() != CARD.prompt
+
+
+def _leads_into(piece: Piece, following: Piece) -> bool:
+    """Say whether a piece is part of a dialogue whose first prompts could not be recognised."""
+    return bool(piece.says) or (piece.is_doubtful and not following.asks)
 
 
 def _bounded(pieces: Iterator[Piece]) -> list[Piece]:

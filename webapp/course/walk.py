@@ -5,12 +5,13 @@ best of what the program printed, calls the rest extra, and goes on from the nex
 why one missing line is reported once, and why the time is linear.
 """
 
+import re
 from collections import deque
 from itertools import islice
 
 from webapp.course import reasons
 from webapp.course.likeness import LineKind, as_line
-from webapp.course.pieces import Piece
+from webapp.course.pieces import Piece, opening_length
 from webapp.course.report import Difference, Report
 from webapp.rules.advisor import Level
 from webapp.rules.conversation import Conversation
@@ -33,7 +34,9 @@ class Walk:
     def run(self) -> Report:
         """Compare as far as possible, and return the report."""
         if not self._is_strict:
-            self._set_aside([self._pieces.popleft() for _ in range(_opening(self._pieces))])
+            self._set_aside(
+                [self._pieces.popleft() for _ in range(opening_length(list(self._pieces)))]
+            )
         while self._now.asking and self._step():
             pass
         if self._now.asking is None:
@@ -186,22 +189,8 @@ class Walk:
     def _set_aside(self, pieces: list[Piece]) -> None:
         """List text that is not compared."""
         for piece in pieces:
-            so_far = self.report.set_aside.get(piece.line, "")
-            self.report.set_aside[piece.line] = (so_far + piece.as_printed.rstrip("\n"))[:200]
-
-
-def _opening(pieces: deque[Piece]) -> int:
-    """Count the pieces that come before the first prompt and all that clearly leads to it."""
-    listed = list(pieces)
-    start = next((n for n, piece in enumerate(listed) if piece.asks), 0)
-    while start and _leads_into(listed[start - 1], listed[start]):
-        start -= 1
-    return start
-
-
-def _leads_into(piece: Piece, following: Piece) -> bool:
-    """Say whether a piece is part of a dialogue whose first prompts could not be recognised."""
-    return bool(piece.says) or (piece.is_doubtful and not following.asks)
+            text = self.report.set_aside.get(piece.line, "") + piece.as_printed
+            self.report.set_aside[piece.line] = re.sub(r" ?\n", "", text)[:200]
 
 
 def _counterpart(expected: str, lines: list[Piece]) -> Piece | None:
