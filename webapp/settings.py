@@ -67,7 +67,8 @@ def _from_file(path: Path) -> dict[str, Any]:
 def _read_toml(path: Path) -> dict[str, Any]:
     """Parse a file that need not exist."""
     try:
-        return tomllib.loads(textfiles.decode(path.read_bytes()))
+        # Lines that were copied from a web page often have no-break spaces.
+        return tomllib.loads(textfiles.decode(path.read_bytes()).replace("\u00a0", " "))
     except FileNotFoundError:
         return {}
     except OSError as error:

@@ -29,7 +29,7 @@ def test_the_defaults_and_a_private_secret_that_lasts(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_file_is_read_as_people_save_it(tmp_path, encoding):
-    text = '# café\r\ndecks = 2\r\nStarting_Cherries = "4"'
+    text = '# café\r\ndecks\u00a0= 2\r\nStarting_Cherries = "4"'
     (tmp_path / "config.toml").write_bytes(text.encode(encoding))
     assert load_settings(tmp_path).decks == 2
     assert ClientPlayer(create_app(tmp_path)).start().value("#human-pot") == "4"
