@@ -53,7 +53,7 @@ class StartForm(Form):
 
     cherries = WholeNumberField(
         "Cherries each",
-        [NumberRange(MIN_POT, MAX_POT, "Cherries must be a whole number from %(min)d to %(max)d.")],
+        [NumberRange(MIN_POT, MAX_POT, "Enter a whole number from %(min)d to %(max)d.")],
     )
     deal = StringField(
         "Deal code (optional)",
