@@ -43,9 +43,14 @@
     remember("sessionStorage", "last-form", event.target.id);
   }
 
-  function onReady() {
-    (document.querySelector("#move [aria-invalid]") ?? document.querySelector("#move .primary"))
-      ?.focus({ preventScroll: true });
+  // On a touch screen the advisor's input declines the focus, so a screen reader starts on the news.
+  function placeFocus() {
+    const isTapping = matchMedia("(pointer: coarse)").matches && !root.classList.contains("was-typing");
+    const places = ["#move [aria-invalid]", "#move .primary", ...(isTapping ? ["#error", "#status"] : [])];
+    places.map((place) => document.querySelector(place)).find(Boolean)?.focus({ preventScroll: true });
+  }
+
+  function offerShortcuts() {
     const toggle = document.getElementById("shortcuts");
     if (!toggle) return;
     toggle.checked = root.classList.contains("has-shortcuts");
@@ -62,6 +67,7 @@
   setShortcuts(recall("localStorage", "shortcuts") !== "off");
   addEventListener("keydown", onKeyDown);
   addEventListener("submit", onSubmit);
-  addEventListener("DOMContentLoaded", onReady);
+  addEventListener("DOMContentLoaded", placeFocus);
+  addEventListener("DOMContentLoaded", offerShortcuts);
   addEventListener("pageshow", (event) => event.persisted && delete root.dataset.busyUntil);
 })();

@@ -40,6 +40,15 @@ def test_on_a_touch_screen_answers_are_tapped_and_no_keyboard_rises(open_tab, sc
         with tab.page.expect_navigation():
             tab.page.tap(f"#pick [value='{number}']")
     assert tab.page.inner_text("#result") == "YOU WON!!"
+    assert tab.page.locator("#status:focus").count() == script
+
+
+def test_on_a_touch_screen_someone_who_types_keeps_the_keyboard(open_tab):
+    tab = open_tab((390, 844), has_touch=True, is_mobile=True)
+    tab.page.goto("/advisor/2-card/")
+    tab.page.tap("#answer")
+    tab.type("10 9 18")
+    assert tab.page.inner_text("#result") == "YOU WON!!"
 
 
 @EITHER_WAY
