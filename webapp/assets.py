@@ -20,7 +20,7 @@ def init_app(app: Flask) -> None:
 
     @app.after_request
     def cache_for_good(response: Response) -> Response:
-        if request.endpoint == "static" and response.status_code == 200:
+        if request.endpoint == "static" and response.status_code < 400:
             file = Path(request.path)
             response.mimetype = TYPES.get(file.suffix, "application/octet-stream")
             if request.args.get("v", "") == hashes.get(file.name):

@@ -27,6 +27,11 @@ def test_the_defaults_and_a_private_secret_that_lasts(tmp_path):
     assert (tmp_path / "secret_key").stat().st_mode & 0o777 == 0o600
 
 
+def test_a_new_database_is_private(tmp_path):
+    create_app(tmp_path)
+    assert (tmp_path / "blackjack.sqlite3").stat().st_mode & 0o777 == 0o600
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_file_is_read_as_people_save_it(tmp_path, encoding):
     text = '# café\r\ndecks\u00a0= 2\r\nStarting_Cherries = "4"'

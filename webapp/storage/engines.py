@@ -1,6 +1,7 @@
 """Connects to SQLite or PostgreSQL, set up so that a commit is durable and no wait is endless."""
 
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,8 @@ def is_on_network(path: Path) -> bool:
 
 def _sqlite_engine(path: Path) -> Engine:
     """Open an SQLite file."""
+    with suppress(OSError):  # A new file is private: it holds every deck's order.
+        path.touch(mode=0o600, exist_ok=False)
     # Write-ahead logging is faster, but needs shared memory, which a network folder lacks.
     journal_mode = "TRUNCATE" if is_on_network(path) else "WAL"
     url = URL.create("sqlite", database=str(path))
