@@ -190,6 +190,11 @@ def test_piped_output_without_inputs_says_what_is_missing(output):
         check(TWO, output)
 
 
+def test_a_shell_prompt_after_a_piped_run_that_stops_early_is_no_prompt_of_the_programs():
+    report = check(TWO, PIPED.splitlines()[0] + "\nme@lab:~$ ", "11 10 17 0")
+    assert (report.verdict, report.set_aside) == ("incomplete", {2: "me@lab:~$"})
+
+
 def test_too_few_inputs_are_named():
     assert "No answer is given for the prompt on line 2" in check(TWO, PIPED, "11 10").unfinished
 

@@ -11,7 +11,7 @@ from webapp.rules.questions import QUESTIONS, Question
 _RECOGNISED = 0.5  # The least likeness at which text counts as an attempt at a known one.
 _AS_GOOD = 0.1  # Within this of the best, a prompt could be either of two questions.
 _LONGEST = 80  # No line of the dialogue is longer, so no more is compared.
-_SHELL = re.compile(r"[$\\@]|\./")  # A command such as "$ ./3card" is rather like "Enter card".
+_SHELL = re.compile(r"[$\\@]|\./")
 
 
 class LineKind(Enum):
@@ -43,13 +43,18 @@ _LINES = (
 )
 
 
+def is_from_shell(text: str) -> bool:
+    """Say whether text has the marks of a command line. "$ ./3card" is rather like a prompt."""
+    return _SHELL.search(text) is not None
+
+
 def as_prompt(text: str) -> Guess:
     """Guess which question some text asks."""
     pairs = _letter_pairs(text[:_LONGEST])
     scores = [(_likeness(pairs, known), question) for question, known in _PROMPTS]
     best = max(score for score, _ in scores)
     asks = tuple(question for score, question in scores if score >= best - _AS_GOOD)
-    return Guess(best, asks) if best >= _RECOGNISED and not _SHELL.search(text) else Guess()
+    return Guess(best, asks) if best >= _RECOGNISED and not is_from_shell(text) else Guess()
 
 
 def as_line(text: str) -> Guess:
@@ -57,7 +62,7 @@ def as_line(text: str) -> Guess:
     pairs = _letter_pairs(text[:_LONGEST])
     guesses = (Guess(_likeness(pairs, known), says=kind) for kind, known in _LINES)
     best = max(guesses, key=lambda guess: guess.likeness)
-    return best if best.likeness >= _RECOGNISED and not _SHELL.search(text) else Guess()
+    return best if best.likeness >= _RECOGNISED and not is_from_shell(text) else Guess()
 
 
 def _likeness(some: frozenset[tuple[str, str]], other: frozenset[tuple[str, str]]) -> float:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from webapp.course.likeness import Guess, LineKind, as_line, as_prompt
+from webapp.course.likeness import Guess, LineKind, as_line, as_prompt, is_from_shell
 from webapp.course.text import TooLargeError
 from webapp.rules.questions import CARD, QUESTIONS, Question, whole_number
 
@@ -155,4 +155,6 @@ def _next_piece(line: str, start: int) -> tuple[int, Guess, bool]:
     end, guess = max(guesses, key=lambda found: found[1].likeness)
     if guess.likeness:
         return end, guess, False
-    return colon.end() if colon else line_ends[0], guess, bool(colon)
+    if colon and not is_from_shell(colon[0]):
+        return colon.end(), guess, True
+    return line_ends[0], guess, False

@@ -34,9 +34,8 @@ class Walk:
     def run(self) -> Report:
         """Compare as far as possible, and return the report."""
         if not self._is_strict:
-            self._set_aside(
-                [self._pieces.popleft() for _ in range(opening_length(list(self._pieces)))]
-            )
+            opening = opening_length(list(self._pieces))
+            self._set_aside([self._pieces.popleft() for _ in range(opening)])
         while self._now.asking and self._step():
             pass
         if self._now.asking is None:
