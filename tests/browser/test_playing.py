@@ -66,17 +66,34 @@ def test_a_whole_game_of_cherries(open_tab, script):
 
 @EITHER_WAY
 @pytest.mark.parametrize("motion", ["reduce", "no-preference"])
-@pytest.mark.parametrize(("pause", "cards"), [(0, 1), (0.12, 1), (0.6, 2)])
-def test_a_double_click_makes_one_move_and_two_clicks_two(open_tab, script, motion, pause, cards):
+@pytest.mark.parametrize("pause", [0, 0.12])
+def test_a_double_click_makes_one_move(open_tab, script, motion, pause):
     tab = open_tab(java_script_enabled=script, reduced_motion=motion)
+    draw = place_of_draw(tab)
+    for wait in (pause, 0.5):
+        tab.page.mouse.click(*draw)
+        time.sleep(wait)
+    tab.page.goto("/cherries/")
+    assert tab.cards() == ["AS"]
+
+
+@EITHER_WAY
+def test_two_clicks_600_ms_apart_make_two_moves(open_tab, script):
+    tab = open_tab(java_script_enabled=script)
+    draw = place_of_draw(tab)
+    for _ in range(2):
+        next_click = time.monotonic() + 0.6
+        with tab.page.expect_navigation():
+            tab.page.mouse.click(*draw)
+        time.sleep(max(next_click - time.monotonic(), 0.4))  # Longer only if the machine stalled.
+    assert tab.cards() == ["AS", "AH"]
+
+
+def place_of_draw(tab):
     tab.sit_at(stacked(LONGEST_HAND))
     box = tab.page.locator("[value=draw]").bounding_box()
     time.sleep(0.5)
-    for wait in (pause, 0.5):
-        tab.page.mouse.click(box["x"] + 20, box["y"] + 20)
-        time.sleep(wait)
-    tab.page.goto("/cherries/")
-    assert len(tab.cards()) == cards
+    return box["x"] + 20, box["y"] + 20
 
 
 def test_back_and_reload_neither_undo_nor_repeat_a_move(open_tab):
@@ -115,6 +132,7 @@ def test_a_held_key_makes_one_move(open_tab, key):
         tab.page.keyboard.down(key)
         time.sleep(0.05)
     tab.page.keyboard.up(key)
+    tab.page.wait_for_selector("[data-card]")
     assert tab.cards() == ["AS"]
 
 
