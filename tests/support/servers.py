@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 COMMAND = (sys.executable, "-m", "webapp")
+DEBIAN_INSTALL = "apt install chromium postgresql nginx-light"
 
 
 def need(program, *folders):
@@ -22,7 +23,7 @@ def need(program, *folders):
     found = next(filter(None, (shutil.which(name, path=search) for name in names)), None)
     if found is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"{names[0]} was not found. docs/architecture.md, under Tests, says how to get it.")
+        stop(f"To run these tests, put {names[0]} on the PATH. On Debian: {DEBIAN_INSTALL}")
     return found
 
 

@@ -102,7 +102,8 @@ OTHER_STATES = {
     "check-early": lambda tab: tab.check("Enter card (1-13): 4"),
     "check-error": lambda tab: tab.check("Enter card (1-13): Enter card (1-13): Total(s): 20"),
     "cases": lambda tab: (tab.page.goto("/cases/?seed=1"), tab.page.click("text=hard-21")),
-    "forget": lambda tab: tab.page.goto("/forget/"),
+    "forget": lambda tab: (tab.page.goto("/cherries/"), tab.page.goto("/forget/")),
+    "nothing-to-forget": lambda tab: tab.page.goto("/forget/"),
     "not-found": lambda tab: tab.page.goto("/nowhere"),
 }
 STATES = GAME_STATES | OTHER_STATES
