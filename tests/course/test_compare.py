@@ -195,6 +195,12 @@ def test_a_shell_prompt_after_a_piped_run_that_stops_early_is_no_prompt_of_the_p
     assert (report.verdict, report.set_aside) == ("incomplete", {2: "me@lab:~$"})
 
 
+@pytest.mark.parametrize("after", ["me@lab:~$", "Bye!", "Process returned 0, time: 1 s"])
+def test_a_line_after_a_piped_run_is_set_aside(after):
+    report = check(TWO, f"{PIPED}\n{after}\n", "11 10 17 0")
+    assert (report.verdict, report.set_aside) == ("match", {4: after})
+
+
 def test_too_few_inputs_are_named():
     assert "No answer is given for the prompt on line 2" in check(TWO, PIPED, "11 10").unfinished
 

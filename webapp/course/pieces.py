@@ -55,8 +55,11 @@ def piped_pieces(lines: list[str]) -> list[Piece]:
         for number, line in enumerate(lines, 1)
         for piece, end in _cut(number, line)
     )
-    if pieces and pieces[-1].says is None:  # The last prompt's space went as a trailing blank.
-        pieces[-1] = pieces[-1]._replace(text=pieces[-1].text[:-1] + " " * bool(pieces[-1].asks))
+    # The last prompt's space went as a trailing blank, and a line break there is no mistake.
+    last_known = max((n for n, piece in enumerate(pieces) if piece.is_recognised), default=0)
+    for n, piece in enumerate(pieces[last_known:], last_known):
+        if (piece.asks or piece.is_doubtful) and piece.text.endswith("\n"):
+            pieces[n] = piece._replace(text=piece.text[:-1] + " ")
     return pieces
 
 
