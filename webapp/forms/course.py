@@ -4,8 +4,7 @@ from wtforms import FileField, Form, TextAreaField
 from wtforms.validators import NumberRange, Optional
 
 from webapp.course.cases import MAX_SEED
-from webapp.forms.games import WholeNumberField
-from webapp.forms.odds import level_field
+from webapp.forms.fields import WholeNumberField, level_field
 
 
 class CheckForm(Form):

@@ -2,23 +2,14 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
 
-from wtforms import Form, IntegerField, StringField
+from wtforms import Form, StringField
 from wtforms.validators import Length, NumberRange
 
+from webapp.forms.fields import WholeNumberField
 from webapp.rules.cards import MAX_DEAL_LENGTH
 from webapp.rules.cherries import MAX_POT, MIN_POT
-from webapp.rules.questions import QUESTIONS, Answer, Question, as_shown, whole_number
-
-
-class WholeNumberField(IntegerField):
-    """Reads a number as the dialogue does, and leaves all complaining to its validator."""
-
-    def process_formdata(self, valuelist: list[Any]) -> None:
-        """Take the number, or None for anything else. A field that was not sent is left alone."""
-        if valuelist:
-            self.data = whole_number(valuelist[0])
+from webapp.rules.questions import QUESTIONS, Answer, Question, as_shown
 
 
 class AnswerForm(Form):
