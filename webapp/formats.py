@@ -11,7 +11,6 @@ import msgspec
 
 from webapp.rules import cherries
 from webapp.rules.advisor import MAX_DECKS
-from webapp.rules.blackjack import BLACKJACK
 from webapp.rules.cards import FULL_DECK
 from webapp.rules.cherries import Game, Phase
 from webapp.rules.sitting import Sitting, is_replayable
@@ -69,10 +68,10 @@ def _cards_make_sense(game: Game) -> bool:
     if len(FULL_DECK.intersection(cards)) != len(cards):
         return False
     if not game.computer:
-        return game.phase is not Phase.ROUND_OVER and cherries.hand_sum(game.human) <= BLACKJACK
+        return game.phase is not Phase.ROUND_OVER and not cherries.is_bust(game.human)
     return (
         game.phase is not Phase.HUMAN_TURN
-        and cherries.hand_sum(game.human[:-1]) <= BLACKJACK
+        and not cherries.is_bust(game.human[:-1])
         and cherries.hand_sum(game.computer[:-1]) < cherries.COMPUTER_STANDS_ON
     )
 

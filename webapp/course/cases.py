@@ -68,9 +68,8 @@ def _case(level: Level, name: str, about: str, script: list[str]) -> Case:
     for word in script:
         if word == STAND and now.question is not ANOTHER_CARD:
             continue
-        assert now.asking is not None
         answers.append(str(NO) if word == STAND else word)
-        output += f"{now.asking.prompt} "
+        output += f"{now.waiting().prompt} "
         transcript += "".join(f"{line}\n" for line in now.reply_typed(answers[-1]))
         output += "".join(f"{line}\n" for line in now.printed)
         rests_on_ruling |= reasons.ruling_at(now, level, answers[-1]) is not None

@@ -26,7 +26,7 @@ def check(level: Level, output: bytes | str, inputs: bytes | str = "") -> Report
     if report.verdict is not Verdict.MATCH and "" in answers:
         # `scanf` skips an empty line, but a program that reads by lines takes it for an answer.
         by_lines = _compare(level, piped, answers, is_strict=False)
-        return min(report, by_lines, key=lambda r: (r.has_stopped, len(r.differences)))
+        return min(report, by_lines, key=_badness)
     return report
 
 
@@ -42,6 +42,11 @@ def _compare(
     report = Walk(level, pieces, inputs, is_strict).run()
     if report.has_stopped:
         others = [Walk(other, pieces, inputs, is_strict).run() for other in Level if other != level]
-        best = min(others, key=lambda other: (other.has_stopped, len(other.differences)))
+        best = min(others, key=_badness)
         report.better_level = None if best.has_stopped else best.level
     return report
+
+
+def _badness(report: Report) -> tuple[bool, int]:
+    """Rank readings of one output: losing the thread is worse than any number of differences."""
+    return report.has_stopped, len(report.differences)

@@ -26,7 +26,7 @@ def for_line(now: Conversation) -> str:
     if now.result:
         totals = f"a best total of {hand.best_total} against the dealer's {now.dealer_total}"
         return f"With {totals}, the result is `{now.result}`"
-    if hand.best_total != hand.hard_total:
+    if hand.is_soft:
         return f"One ace can count 11, so both totals are printed, lowest first: `{now.printed[0]}`"
     return f"No ace can count 11, so only the hard total is printed: `{now.printed[0]}`"
 

@@ -84,7 +84,7 @@ def _explain_hand(hand: Hand) -> str:
     """Say what a hand that is still in play is worth."""
     if not hand.cards:
         return "Enter the two cards that you were dealt."
-    if hand.best_total != hand.hard_total:
+    if hand.is_soft:
         return f"You have {hand.best_total}, or {hand.hard_total} if every ace counts 1."
     return f"You have {hand.best_total}."
 

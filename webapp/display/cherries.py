@@ -6,7 +6,7 @@ from webapp.display.pictures import card_name
 from webapp.rules import cards
 from webapp.rules.blackjack import BLACKJACK
 from webapp.rules.cards import Cards
-from webapp.rules.cherries import Game, Phase, Winner, hand_sum, score
+from webapp.rules.cherries import Game, Phase, Winner, hand_sum, is_bust, score
 
 ROUND_RESULTS = {
     Winner.HUMAN: "The human won this round!",
@@ -63,7 +63,7 @@ class Table:
 def table_of(game: Game) -> Table:
     """Describe a game."""
     has_quit = bool(game.winner and game.human_pot and game.computer_pot)
-    human_drew_last = not game.computer or hand_sum(game.human) > BLACKJACK
+    human_drew_last = not game.computer or is_bust(game.human)
     return Table(
         sides=(
             _side(game, Winner.HUMAN, "last" if human_drew_last and not has_quit else "none"),
@@ -99,15 +99,14 @@ def _side(game: Game, who: Winner, arriving: str) -> Side:
 
 def _remark(hand: Cards) -> str:
     """Explain a score that is not the hand's sum."""
-    total = hand_sum(hand)
-    return f"{total} is over {BLACKJACK}, so it scores 0." if total > BLACKJACK else ""
+    return f"{hand_sum(hand)} is over {BLACKJACK}, so it scores 0." if is_bust(hand) else ""
 
 
 def _news(game: Game) -> str:
     """Tell what the last move brought, for those who listen as well as those who look."""
     if game.phase is Phase.HUMAN_TURN:
         return f"You drew {_spoken(game.human[-1:])}." if game.human else "Your turn."
-    went_over = hand_sum(game.human) > BLACKJACK
+    went_over = is_bust(game.human)
     human = f"You drew {_spoken(game.human[-1:])}. {_remark(game.human)}" if went_over else ""
     outcome = _remark(game.computer) or f"It scores {score(game.computer)}."
     return f"{human} The computer drew {_spoken(game.computer)}. {outcome}".strip()

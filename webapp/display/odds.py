@@ -7,7 +7,7 @@ from flask import Flask
 
 from webapp.odds.advisor import ImpossibleHandError, advise
 from webapp.odds.cherries import Choice, coach, review
-from webapp.odds.figures import Odds
+from webapp.odds.figures import TOLERANCE, Odds
 from webapp.rules.advisor import Level
 from webapp.rules.cherries import Game, Phase
 from webapp.rules.conversation import Conversation
@@ -63,7 +63,7 @@ def percent(chance: float) -> str:
     """Write a chance so that only the impossible is 0% and only the certain is 100%."""
     if 0 < chance < 0.0005:
         return "<0.1%"
-    if 0.9995 <= chance < 1 - 1e-12:
+    if 0.9995 <= chance < 1 - TOLERANCE:
         return ">99.9%"
     return f"{chance:.1%}"
 

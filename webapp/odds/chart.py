@@ -28,5 +28,5 @@ def chart(decks: int, level: Level) -> list[ChartRow]:
     for cards in combinations_with_replacement(range(1, 11), 2):
         hand = hand_of(cards)
         moves = tuple(advise(cards, up, decks, level).best_move for up in UP_CARDS)
-        alike[hand.best_total != hand.hard_total, hand.best_total, moves].append(cards)
+        alike[hand.is_soft, hand.best_total, moves].append(cards)
     return sorted(ChartRow(*key, hands) for key, hands in alike.items())

@@ -12,7 +12,7 @@ from webapp.odds.hands import ONE_DECK, VALUES, Floats, Hands, Ints, all_hands, 
 from webapp.odds.play import TIE, as_chances, bust_chance, hit_outcomes, shares, stand_outcomes
 from webapp.rules.blackjack import BLACKJACK
 from webapp.rules.cards import Cards, points
-from webapp.rules.cherries import COMPUTER_STANDS_ON, Game, hand_sum
+from webapp.rules.cherries import COMPUTER_STANDS_ON, Game, hand_sum, is_bust
 
 Counts = tuple[int, ...]  # Ten counts, in a form that a cache can use as a key.
 
@@ -34,7 +34,7 @@ def coach(hand: Cards, unseen: Cards) -> Odds:
 
 def review(game: Game) -> Iterator[Choice]:
     """Judge each choice of the round on the table, by what the human could know then."""
-    has_stood = hand_sum(game.human) <= BLACKJACK
+    has_stood = not is_bust(game.human)
     for held in range(len(game.human) + has_stood):
         hand, drew = game.human[:held], held < len(game.human)
         gain = coach(hand, _unseen_then(game, held)).gain

@@ -91,10 +91,14 @@ def hand_sum(hand: Cards) -> int:
     return sum(map(points, hand))
 
 
+def is_bust(hand: Cards) -> bool:
+    """Say whether a hand is over 21."""
+    return hand_sum(hand) > BLACKJACK
+
+
 def score(hand: Cards) -> int:
     """Return a hand's sum, or 0 if that is over 21."""
-    total = hand_sum(hand)
-    return total if total <= BLACKJACK else 0
+    return 0 if is_bust(hand) else hand_sum(hand)
 
 
 def legal_moves(game: Game | None) -> tuple[Move, ...]:
@@ -133,7 +137,7 @@ def _human_draws(game: Game, choose: Choose) -> Game:
     """Give the human a card. Going over 21 ends the turn."""
     game = _with_a_card_to_draw(game, choose)
     game = replace(game, human=game.human + game.deck[:1], deck=game.deck[1:])
-    return _finish_round(game, choose) if hand_sum(game.human) > BLACKJACK else game
+    return _finish_round(game, choose) if is_bust(game.human) else game
 
 
 def _finish_round(game: Game, choose: Choose) -> Game:

@@ -16,6 +16,11 @@ class Hand(NamedTuple):
     best_total: int  # The highest total that is at most 21; for a lost hand, the hard total.
     lost: bool  # Whether the hard total is over 21.
 
+    @property
+    def is_soft(self) -> bool:
+        """Whether an ace counts 11."""
+        return self.best_total != self.hard_total
+
 
 def hand_of(cards: Iterable[int]) -> Hand:
     """Add up some cards."""
@@ -59,11 +64,15 @@ class Conversation:
             return showdown(self.hand.best_total, self.dealer_total)
         return Result.LOST if self.hand.lost else None
 
-    def reply(self, answer: Answer) -> list[str]:
-        """Answer the waiting prompt. Return the lines that this adds to the transcript."""
+    def waiting(self) -> Ask:
+        """Return the waiting prompt, for someone who means to answer it."""
         if self.asking is None:
             raise IllegalMoveError("the dialogue has ended")
-        question, prompt = self.asking
+        return self.asking
+
+    def reply(self, answer: Answer) -> list[str]:
+        """Answer the waiting prompt. Return the lines that this adds to the transcript."""
+        question, prompt = self.waiting()
         if question is DEALER_TOTAL:
             self.dealer_total = answer.number
         elif question is ANOTHER_GAME and answer.number == YES:
@@ -73,9 +82,7 @@ class Conversation:
 
     def reply_typed(self, typed: str) -> list[str]:
         """Like `reply`, for an answer that has not been judged yet."""
-        if self.question is None:
-            raise IllegalMoveError("the dialogue has ended")
-        return self.reply(self.question.judge(typed))
+        return self.reply(self.waiting().question.judge(typed))
 
     def _run_to_next_prompt(self, number: int | None) -> None:
         """Send the dialogue a number, and follow it until it asks again or ends."""

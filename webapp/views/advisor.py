@@ -46,9 +46,7 @@ def page(level: str) -> str:
 def answer(level: str) -> Response:
     """Let the waiting question's form judge an answer, and hand its verdict to the dialogue."""
     sitting = _load(level)
-    question = sittings.resume(sitting).question
-    if question is None:
-        raise IllegalMoveError("the dialogue has ended")
+    question = sittings.resume(sitting).waiting().question
     form = ANSWER_FORMS[question](request.form)
     return _save(level, sittings.answer(sitting, form.verdict()))
 
