@@ -8,7 +8,7 @@ run: .venv/run-installed
 	@exec $(BIN)/blackjack-lab serve $(ARGS)
 
 test: .venv/dev-installed
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

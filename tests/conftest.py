@@ -8,6 +8,8 @@ from hypothesis import settings
 from tests.support.players import ClientPlayer
 from webapp import create_app
 
+pytest_plugins = ["tests.support.databases"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -16,6 +16,6 @@ def create_app(instance: str | Path | None = None) -> Flask:
     """Return the WSGI application for an instance folder, by default the usual one."""
     # Imported late, so that the console commands start without Flask, NumPy and SQLAlchemy.
     from webapp.app import build_app
-    from webapp.settings import load_settings
+    from webapp.hosting.settings import load_settings
 
     return build_app(load_settings(instance))

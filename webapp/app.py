@@ -4,16 +4,20 @@ from flask import Flask
 from flask_wtf import CSRFProtect
 from threadpoolctl import threadpool_limits
 
-from webapp import assets, security
-from webapp.display import odds as odds_display
-from webapp.display import pictures
-from webapp.instance import PACKAGE, checkout
-from webapp.settings import Settings
-from webapp.storage.engines import open_engine
-from webapp.storage.interface import StoredSessionInterface
-from webapp.storage.store import Store
-from webapp.views import advisor, cases, check, cherries, errors, forget, health, home, odds
+from webapp.advisor import calculator
+from webapp.advisor import views as advisor_views
+from webapp.checker import cases_views, check_views
+from webapp.cherries import views as cherries_views
+from webapp.hosting.instance import PACKAGE, checkout
+from webapp.hosting.settings import Settings
+from webapp.sessions.engines import open_engine
+from webapp.sessions.interface import StoredSessionInterface
+from webapp.sessions.store import Store
+from webapp.web import assets, errors, filters, forget, health, home, pictures, security
 
+GAMES = (advisor_views, cherries_views)
+TOOLS = (calculator, check_views, cases_views)
+SITE = (home, forget, health, errors)
 MAX_FORM_BYTES = 64 * 1024
 
 
@@ -33,12 +37,12 @@ def build_app(settings: Settings) -> Flask:
     store = Store(open_engine(settings.database_url, settings.folder))
     app.extensions["store"] = store
     app.session_interface = StoredSessionInterface(store, settings.session_days)
-    CSRFProtect(app).exempt(check.blueprint)  # It changes nothing, so it needs no session.
+    CSRFProtect(app).exempt(check_views.blueprint)  # It changes nothing, so it needs no session.
     app.after_request(security.add_headers)
     assets.init_app(app)
     pictures.init_app(app)
-    odds_display.init_app(app)
-    for view in (home, advisor, cherries, odds, check, cases, forget, health, errors):
+    filters.init_app(app)
+    for view in (*GAMES, *TOOLS, *SITE):
         app.register_blueprint(view.blueprint)
     threadpool_limits(1)  # Requests already run side by side; NumPy's threads would fight them.
     return app

@@ -7,10 +7,11 @@ import time
 from pathlib import Path
 
 from tests.bench.moves import Seat, guard, side_by_side
-from tests.support.games import after_rounds, played, sitting_after
-from webapp import create_app, formats
-from webapp.rules.advisor import Level
-from webapp.storage.schema import entries, players
+from tests.support.games import after_rounds, dialogue_after, played
+from webapp import create_app
+from webapp.advisor.levels import Level
+from webapp.sessions import serialization
+from webapp.sessions.schema import entries, players
 
 ADVISOR, GAME = "advisor/unlimited", "10 8 0 17 1 "  # Seven lines.
 
@@ -28,7 +29,7 @@ def timed_move(app, key, state, fields):
 
 def fill(app, count, game):
     ids, now = [secrets.token_hex(32) for _ in range(count)], int(time.time())
-    rows = {"csrf_token": json.dumps("0" * 40), "cherries": json.dumps(formats.encode(game))}
+    rows = {"csrf_token": json.dumps("0" * 40), "cherries": json.dumps(serialization.encode(game))}
     with app.extensions["store"].engine.begin() as connection:
         connection.execute(players.insert(), [{"id": id_, "last_seen": now} for id_ in ids])
         for name, text in rows.items():
@@ -38,7 +39,7 @@ def fill(app, count, game):
 
 def measure():
     def answer_after(answers):
-        return timed_move(app, ADVISOR, sitting_after(Level.UNLIMITED, answers), b"&answer=5")
+        return timed_move(app, ADVISOR, dialogue_after(Level.UNLIMITED, answers), b"&answer=5")
 
     def draw(app, game):
         return timed_move(app, "cherries", game, b"&action=draw")

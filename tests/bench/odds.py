@@ -12,21 +12,23 @@ from unittest import mock
 
 from tests.bench.moves import Seat, cherries_move, side_by_side
 from tests.support import plain_odds
-from tests.support.games import sitting_after
+from tests.support.games import dialogue_after
 from webapp import create_app
-from webapp.display.odds import Advice
-from webapp.formats import Preferences
-from webapp.odds import advisor, chart, cherries
-from webapp.rules.advisor import Level
-from webapp.rules.cards import points
-from webapp.rules.cherries import new_game
+from webapp.advisor import chart
+from webapp.advisor import odds as advisor
+from webapp.advisor.levels import Level
+from webapp.advisor.view_model import Advice
+from webapp.cherries import coach as cherries
+from webapp.cherries.cards import points
+from webapp.cherries.rules import new_game
+from webapp.web.preferences import Preferences
 
 DECK = tuple(range(52))
 
 
 def forget_everything():
     for name, module in list(sys.modules.items()):
-        for value in vars(module).values() if name.startswith("webapp.odds") else ():
+        for value in vars(module).values() if name.startswith("webapp.") else ():
             getattr(value, "cache_clear", lambda: None)()
     gc.collect()
 
@@ -51,11 +53,11 @@ def page_with_odds(app):
         return Advice()
 
     def without():
-        with mock.patch("webapp.views.advisor.advice_for", no_advice):
+        with mock.patch("webapp.advisor.views.advice_for", no_advice):
             return seat.load()
 
-    sitting = sitting_after(Level.UNLIMITED, "10 6")
-    seat = Seat(app, "/advisor/unlimited/", {"advisor/unlimited": sitting})
+    saved = dialogue_after(Level.UNLIMITED, "10 6")
+    seat = Seat(app, "/advisor/unlimited/", {"advisor/unlimited": saved})
     assert b"hit-ev" in seat.page
     return side_by_side(seat.load, without)
 

@@ -9,9 +9,10 @@ import pytest
 
 from tests.support.players import ClientPlayer
 from tests.support.servers import command, free_port
-from webapp import create_app, instance
+from webapp import create_app
 from webapp.errors import SetupError
-from webapp.settings import load_settings
+from webapp.hosting import instance
+from webapp.hosting.settings import load_settings
 
 
 def refusal(folder, *options):

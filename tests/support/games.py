@@ -3,12 +3,14 @@
 import random
 import re
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
-from webapp.rules import cards, cherries
-from webapp.rules import sitting as sittings
-from webapp.rules.advisor import Level
-from webapp.rules.conversation import Conversation
+from webapp.advisor.levels import Level
+from webapp.advisor.playback import run_typed
+from webapp.advisor.saved_dialogue import SavedDialogue
+from webapp.cherries import cards
+from webapp.cherries import rules as cherries
 
 DIALOGUES = Path(__file__).parent.parent / "dialogues"
 BY_CODE = {cards.code(card): card for card in cards.FULL_DECK}
@@ -24,17 +26,17 @@ def answers_in(transcript):
 
 
 def talk(level, answers):
-    """Return the transcript's lines and the conversation, after answers such as "10 8 17"."""
-    conversation = Conversation(Level(level))
-    typed = answers.split() if isinstance(answers, str) else answers
-    return [line for text in typed for line in conversation.reply_typed(text)], conversation
+    """Return the transcript's lines and the last turn, after answers such as "10 8 17"."""
+    turns = run_typed(Level(level), answers.split() if isinstance(answers, str) else answers)
+    return [line for turn in turns for line in turn.lines], turns[-1]
 
 
-def sitting_after(level, answers, transcript=""):
-    sitting = sittings.Sitting(level, transcript)
-    for typed in answers.split():
-        sitting = sittings.answer(sitting, sittings.resume(sitting).question.judge(typed))
-    return sitting
+def answered(saved, typed):
+    return saved.answer(lambda question: question.read(typed))
+
+
+def dialogue_after(level, answers, transcript=""):
+    return reduce(answered, answers.split(), SavedDialogue(level, transcript))
 
 
 def hand(codes):

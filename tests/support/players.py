@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import time
 from collections import Counter
 from http.cookies import SimpleCookie
 from typing import NamedTuple
@@ -9,9 +10,9 @@ from urllib.parse import urlencode, urlsplit
 
 from bs4 import BeautifulSoup
 
-from webapp import formats
-from webapp.storage.session import StoredSession
-from webapp.storage.store import Entry
+from webapp.sessions import serialization
+from webapp.sessions.cookies import player_id
+from webapp.sessions.store import Entry
 
 
 class Reply(NamedTuple):
@@ -62,6 +63,10 @@ class Player:
         self.cookies = {}
         self.page = None
 
+    @property
+    def session_cookie(self):
+        return self.cookies[min(self.cookies, key=len)]
+
     def request(self, method, path, fields=None, headers=None):
         headers = {"Cookie": "; ".join(f"{k}={v}" for k, v in self.cookies.items())} | (
             headers or {}
@@ -69,8 +74,8 @@ class Player:
         if fields is not None:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         reply = self.send(method, path, fields and urlencode(fields), headers)
-        for name, morsel in SimpleCookie(reply.headers.get("Set-Cookie", "")).items():
-            self.cookies[name] = morsel.value
+        for header in reply.headers.get_all("Set-Cookie") or ():
+            self.cookies |= {name: got.coded_value for name, got in SimpleCookie(header).items()}
         self.cookies = {name: value for name, value in self.cookies.items() if value}
         return reply
 
@@ -127,7 +132,7 @@ class ClientPlayer(Player):
         """Put a game, or any text, straight into this player's stored session."""
         if not self.cookies:
             self.open("/cherries/")
-        plant(self.app, *self.cookies.values(), key, state)
+        plant(self.app, self.session_cookie, key, state)
 
 
 class HttpPlayer(Player):
@@ -151,7 +156,8 @@ class HttpPlayer(Player):
 
 
 def plant(app, cookie, key, state):
-    store = app.extensions["store"]
-    session = StoredSession(store, cookie, 0)
-    text = state if isinstance(state, str) else json.dumps(formats.encode(state))
-    store.save(session.player_id, {key: Entry(session.version(key) + 1, text)})
+    store, who = app.extensions["store"], player_id(cookie)
+    stored = store.load(who)
+    version = stored.entries[key].version if stored and key in stored.entries else 0
+    text = state if isinstance(state, str) else json.dumps(serialization.encode(state))
+    store.create(who, int(time.time()), {key: Entry(version + 1, text)})

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tests.support.games import after_rounds, assignment, played, sitting_after, stacked
+from tests.support.games import after_rounds, assignment, dialogue_after, played, stacked
 from tests.support.players import plant
-from webapp.formats import Preferences
-from webapp.rules.advisor import Level
+from webapp.advisor.levels import Level
+from webapp.web.preferences import Preferences
 
 
 class Tab:
@@ -52,7 +52,7 @@ class Tab:
 
     def advise(self, answers, level=Level.UNLIMITED, transcript="", decks=6):
         self.plant("preferences", Preferences(decks=decks))
-        self.plant(f"advisor/{level}", sitting_after(level, answers, transcript))
+        self.plant(f"advisor/{level}", dialogue_after(level, answers, transcript))
         self.page.goto(f"/advisor/{level}/")
 
     def check(self, output):
@@ -102,7 +102,7 @@ OTHER_STATES = {
     "check-early": lambda tab: tab.check("Enter card (1-13): 4"),
     "check-error": lambda tab: tab.check("Enter card (1-13): Enter card (1-13): Total(s): 20"),
     "cases": lambda tab: (tab.page.goto("/cases/?seed=1"), tab.page.click("text=hard-21")),
-    "forget": lambda tab: (tab.page.goto("/cherries/"), tab.page.goto("/forget/")),
+    "forget": lambda tab: (tab.sit_at(stacked("")), tab.page.goto("/forget/")),
     "nothing-to-forget": lambda tab: tab.page.goto("/forget/"),
     "not-found": lambda tab: tab.page.goto("/nowhere"),
 }

@@ -4,15 +4,21 @@ from pathlib import Path
 
 import click
 
+from webapp.advisor.levels import Level
+from webapp.checker.cases import cases_for, files_of
 from webapp.cli.common import CouldNotError, level_argument, seed_option
-from webapp.course.cases import cases_for, files_of
-from webapp.rules.advisor import Level
 
 
 @click.command()
 @level_argument
 @seed_option
-@click.option("--out", required=True, type=Path, metavar="DIR", help="The folder to write to.")
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The folder to write to.",
+)
 def cases(level: Level, seed: int | None, out: Path) -> None:
     """Write the test cases as plain files."""
     listed = cases_for(level, seed)

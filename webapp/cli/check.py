@@ -5,11 +5,11 @@ from typing import BinaryIO
 
 import click
 
+from webapp.advisor.levels import Level
+from webapp.checker import compare, findings
+from webapp.checker.report import Verdict
+from webapp.checker.text import MAX_BYTES, UncheckableError
 from webapp.cli.common import CouldNotError, level_argument, report_lines
-from webapp.course import compare, findings
-from webapp.course.report import Verdict
-from webapp.course.text import MAX_BYTES, UncheckableError
-from webapp.rules.advisor import Level
 
 SHOWN = 10
 

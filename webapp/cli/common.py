@@ -1,22 +1,29 @@
 """What the course commands share: arguments, the exit status for trouble, and printed reports."""
 
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
-from webapp.course import findings
-from webapp.course.cases import MAX_SEED
-from webapp.course.findings import Finding, Marked
-from webapp.course.report import Report
-from webapp.rules.advisor import Level
+from webapp.advisor.levels import Level
+from webapp.checker import findings
+from webapp.checker.cases import MAX_SEED
+from webapp.checker.findings import Finding, Marked
+from webapp.checker.report import Report
 
 INTERRUPTED = 130  # The usual exit status after Ctrl-C.
 
-level_argument = click.argument(
-    "level",
-    type=click.Choice([level.value for level in Level]),
-    callback=lambda _context, _parameter, name: Level(name),
-)
+
+class LevelChoice(click.Choice[Level]):
+    """A level, as it is written in addresses and in the docs."""
+
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        """Use a level's value, where Click would use its Python name."""
+        return str(choice)
+
+
+level_argument = click.argument("level", type=LevelChoice(Level))
 seed_option = click.option(
     "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="Add random cases from this seed."
 )
@@ -26,6 +33,17 @@ class CouldNotError(click.ClickException):
     """A command could not do its job, which is not the same as finding a difference."""
 
     exit_code = 2
+
+
+@contextmanager
+def ending_quietly() -> Iterator[None]:
+    """End a console game without a traceback, on Ctrl-C or at the end of its input."""
+    try:
+        yield
+    except (EOFError, KeyboardInterrupt) as stop:
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            click.echo()  # So that the shell's prompt starts on a line of its own.
+        sys.exit(INTERRUPTED if isinstance(stop, KeyboardInterrupt) else 0)
 
 
 def report_lines(report: Report, most: int) -> Iterator[str]:

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
+from webapp.advisor.levels import Level
+from webapp.checker import findings
+from webapp.checker.cases import cases_for
 from webapp.cli.common import INTERRUPTED, CouldNotError, level_argument, report_lines, seed_option
-from webapp.course import findings
-from webapp.course.cases import cases_for
-from webapp.course.grade import Mark, mark
-from webapp.course.runner import CannotRunError
-from webapp.rules.advisor import Level
+from webapp.marking.grade import Mark, mark
+from webapp.marking.runner import CannotRunError
 
 SHOWN = 2  # Differences printed for one case.
 EXPLAINED = 3  # Failed cases whose differences are printed; later ones mostly repeat them.

@@ -1,1 +1,1 @@
-"""Serves a WSGI application with waitress, sized for a whole class."""
+"""What a host needs: the settings, the instance folder and the server."""

@@ -15,7 +15,7 @@ from waitress.server import create_server
 from webapp.errors import SetupError
 from webapp.hosting.loop import Loop
 from webapp.hosting.request_log import with_request_log
-from webapp.rules.questions import whole_number
+from webapp.text.typed import whole_number
 
 THREADS = 4
 MAX_CONNECTIONS = 4000

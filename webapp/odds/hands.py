@@ -12,8 +12,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from webapp.rules.advisor import ACE_BONUS
-from webapp.rules.blackjack import BLACKJACK
+from webapp.blackjack import ACE_BONUS, BLACKJACK
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]

@@ -5,9 +5,9 @@ An outcome is the chances of winning and of tying, along an array's last axis. T
 
 import numpy as np
 
+from webapp.blackjack import BLACKJACK
 from webapp.odds.figures import TOLERANCE, Chances
 from webapp.odds.hands import VALUES, Floats, Hands, Ints
-from webapp.rules.blackjack import BLACKJACK
 
 WIN, TIE = 0, 1
 

@@ -1,0 +1,164 @@
+"""The advisor through its pages."""
+
+from unittest.mock import Mock
+
+import pytest
+from wtforms.validators import NoneOf
+
+from tests.support.games import answers_in, assignment
+from webapp.advisor import playback
+from webapp.advisor.forms import CardForm, DealerTotalForm, YesOrNoForm
+from webapp.advisor.levels import Level
+from webapp.advisor.saved_dialogue import SavedDialogue
+
+CARD_ERROR = "Error card must be between 1 and 13!"
+
+
+@pytest.fixture
+def advisor(player):
+    player.open("/advisor/unlimited/")
+    return player
+
+
+@pytest.mark.parametrize("level", Level)
+def test_typing_the_assignments_answers_gives_its_dialogue_byte_for_byte(player, level):
+    player.open(f"/advisor/{level}/")
+    page = player.answer(answers_in(assignment(level)))
+    assert player.transcript(level) == assignment(level)
+    assert page.select_one("#transcript").text + "\n" == assignment(level)
+    assert page.select_one("#ask") is None
+
+
+def test_each_level_keeps_its_own_dialogue(advisor):
+    advisor.answer("5")
+    advisor.open("/advisor/2-card/")
+    advisor.answer("9")
+    assert advisor.transcript("unlimited") == "Enter card (1-13): 5\n"
+    assert advisor.transcript("2-card") == "Enter card (1-13): 9\n"
+
+
+@pytest.mark.parametrize(
+    ("answers", "totals"),
+    [("1 1 1 10", ["2, 12", "12"]), ("5 1 1 1 1 5", ["6, 16", "7, 17", "12"])],
+)
+def test_aces_drop_to_one_and_the_hand_goes_on(advisor, answers, totals):
+    page = advisor.answer(answers)
+    lines = advisor.transcript("unlimited").splitlines()
+    assert [line[10:] for line in lines if line.startswith("Total(s): ")] == totals
+    assert page.select_one("#prompt").text == "Another card (1:Yes/0:No):"
+
+
+@pytest.mark.parametrize("typed", ["0", "14", "²", "9" * 400, "9" * 5000, "1.5", "1_0", "", "K"])
+def test_a_bad_card_gets_only_the_exact_error_and_the_retry_prompt(advisor, typed):
+    page = advisor.answer(["5", typed])
+    assert [error.text for error in page.select(".error")] == [CARD_ERROR]
+    assert page.select_one("#prompt").text == "Enter card:"
+    assert page.title.text.startswith("Error:")
+    assert [card["aria-label"] for card in page.select("#hand svg")] == ["5"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "error"),
+    [
+        ("10 8 2", "Error! Enter 1 for yes or 0 for no."),
+        ("10 8 0 16", "Dealer total must be between 17 and 26!"),
+        ("10 8 0 27", "Dealer total must be between 17 and 26!"),
+        ("10 8 0 17 -1", "Error! Enter 1 for yes or 0 for no."),
+    ],
+)
+def test_each_question_enforces_its_bounds(advisor, answers, error):
+    assert advisor.answer(answers).select_one("#error").text == error
+
+
+def test_it_is_the_forms_validator_that_rejects(advisor, monkeypatch):
+    monkeypatch.setitem(CardForm.answer.kwargs, "validators", [NoneOf([7], "Not a 7")])
+    assert advisor.answer("10 7").words("#error") == "Not a 7"
+    assert len(advisor.page.select("#hand svg")) == 1
+
+
+@pytest.mark.parametrize(
+    ("form", "answers"), [(CardForm, "14"), (YesOrNoForm, "5 6 2"), (DealerTotalForm, "5 6 0 2")]
+)
+def test_the_error_line_is_the_forms_own(advisor, monkeypatch, form, answers):
+    monkeypatch.setattr(form.answer.kwargs["validators"][0], "message", "WRONG")
+    assert advisor.answer(answers).words("#error") == "WRONG"
+
+
+def test_each_request_of_a_move_runs_the_program_once(advisor, monkeypatch):
+    advisor.answer("10 8")
+    monkeypatch.setattr(playback, "run", Mock(wraps=playback.run))
+    advisor.answer("0")
+    assert playback.run.call_count == 2
+
+
+def test_the_browser_is_given_no_reason_to_block_an_answer(advisor):
+    assert advisor.page.select_one("#ask").has_attr("novalidate")
+    assert not {"min", "max", "required", "pattern"} & set(advisor.page.select_one("#answer").attrs)
+
+
+def test_an_answer_stays_text(advisor):
+    page = advisor.answer(["<b>x</b>\nTIE"])
+    assert not page.select("#transcript b")
+    assert advisor.transcript("unlimited") == f"Enter card (1-13): <b>x</b>␊TIE\n{CARD_ERROR}\n"
+
+
+@pytest.mark.parametrize(
+    ("answers", "status"),
+    [
+        ("10 10 0 19", "YOU WON!! 20 beats 19."),
+        ("10 8 0 19", "YOU LOST!! 19 beats 18."),
+        ("10 9 0 19", "TIE You both have 19."),
+        ("10 2 0 24", "YOU WON!! The dealer's 24 is over 21."),
+        ("10 9 1 13", "New card: king. YOU LOST!! 29 is over 21."),
+        ("10 5 1 6", "New card: 6. You have 21."),
+    ],
+)
+def test_the_page_explains_the_hand_and_the_result(advisor, answers, status):
+    assert advisor.answer(answers).words("#status").startswith(status)
+
+
+def test_undo_takes_back_answers_as_far_as_the_start_of_the_game(advisor):
+    advisor.answer("10 8 0 17 1")
+    before = advisor.transcript("unlimited")
+    advisor.answer("4 99")
+    assert advisor.submit("#undo").words("#prompt") == "Enter card (1-13):"
+    assert advisor.submit("#undo").select_one("#undo button").has_attr("disabled")
+    assert "not possible" in advisor.submit("#undo").words("#note")
+    assert advisor.transcript("unlimited") == before
+
+
+def test_starting_over_empties_the_transcript_and_outdates_old_forms(advisor):
+    first_form = advisor.page.filled("#ask", answer="7")
+    advisor.answer("10 8")
+    advisor.submit("#restart")
+    assert "out of date" in advisor.post(*first_form).words("#note")
+    assert advisor.transcript("unlimited") == ""
+
+
+def test_an_answer_after_the_end_changes_nothing(advisor):
+    _, guard = advisor.answer("10 8 0 17 0").filled("#restart")
+    before = advisor.transcript("unlimited")
+    assert advisor.post("/advisor/unlimited/", guard | {"answer": "1"}).words("#note")
+    assert advisor.transcript("unlimited") == before
+
+
+def test_a_full_transcript_says_so_and_takes_no_more(advisor):
+    advisor.plant("advisor/unlimited", SavedDialogue(Level.UNLIMITED, "TIE\n" * 4998))
+    advisor.open("/advisor/unlimited/")
+    page = advisor.answer("x")
+    assert "5,000 lines" in page.words("#ending")
+    assert page.select_one("#ask") is None
+    assert len(page.select_one("#transcript").text.splitlines()) == 100
+    advisor.post("/advisor/unlimited/", page.filled("#restart", answer="5")[1])
+    assert advisor.transcript("unlimited").count("\n") == 5000
+    assert advisor.submit("#restart").select_one("#ask")
+
+
+def test_three_hundred_games_lose_nothing_and_leave_the_cookie_alone(player):
+    player.open("/advisor/2-card/")
+    cookies = dict(player.cookies)
+    address, fields = player.page.filled("#ask")
+    for step, typed in enumerate(["10", "8", "17", "1"] * 300):
+        player.request("POST", address, fields | {"step": step, "answer": typed})
+    assert player.transcript("2-card").count("YOU WON!!\n") == 300
+    assert player.cookies == cookies

@@ -1,0 +1,79 @@
+"""The checker's page and the page of test cases."""
+
+import io
+import zipfile
+
+import pytest
+
+from tests.support.games import assignment
+from tests.support.players import Page
+from webapp.advisor.levels import Level
+from webapp.checker.cases import cases_for, files_of
+
+
+@pytest.fixture
+def check(app):
+    def check(status=200, **fields):
+        response = app.test_client().post("/check/", data={"level": "2-card"} | fields)
+        assert response.status_code == status
+        assert "Set-Cookie" not in response.headers
+        return Page.checked(response.data)
+
+    return check
+
+
+def test_a_pasted_run_gets_its_verdict(check):
+    assert check(transcript=assignment("2-card")).value("#verdict") == "match"
+    assert check(transcript=assignment("2-card")[:43]).value("#verdict") == "incomplete"
+
+
+def test_a_difference_is_shown_as_text_and_the_form_keeps_the_run(check):
+    run = "\n" + assignment("2-card").replace("TIE", "</textarea><b>TIE</b>")
+    page = check(transcript=run)
+    assert (page.value("#verdict"), page.value("#first-difference")) == ("differs", "12")
+    assert page.words(".answers") == "11 10 17 1 1 12 21"
+    assert page.select("main b") == []
+    assert page.select_one("[name=transcript]").text == "\r\n" + run  # Browsers drop the first.
+
+
+def test_a_file_from_powershell_is_read(check):
+    saved = assignment("2-card").replace("\n", "\r\n").encode("utf-16")
+    assert check(file=(io.BytesIO(saved), "run.txt")).value("#verdict") == "match"
+
+
+def test_piped_output_needs_its_inputs(check):
+    case = cases_for(Level.TWO_CARD)[0]
+    assert "inputs are missing" in check(400, transcript=case.output).words("#field-inputs-error")
+    assert check(transcript=case.output, inputs=case.input).value("#verdict") == "match"
+
+
+@pytest.mark.parametrize("size", [2**20 + 1, 5 * 2**20])
+def test_too_much_is_refused_with_the_limit(check, size):
+    assert "1 MB" in check(413, file=(io.BytesIO(b"x" * size), "run.txt")).words(".error")
+    assert "1 MB" in check(413, transcript="x" * size).words(".error")
+
+
+def test_a_run_of_the_largest_size_is_taken(check):
+    run = assignment("2-card").ljust(2**20)
+    assert check(transcript=run, file=(io.BytesIO(), "")).value("#verdict") == "match"
+
+
+def test_nothing_to_check_and_an_unknown_level_are_named(check):
+    assert "empty" in check(400, transcript=" ").words("#field-transcript-error")
+    assert check(400, transcript="x", level="9").words("#field-level-error")
+
+
+def test_the_cases_can_be_read_and_downloaded(player):
+    page = player.open("/cases/?level=unlimited&seed=5")
+    cases = cases_for(Level.UNLIMITED, 5)
+    assert [name.text for name in page.select("summary strong")] == [case.name for case in cases]
+    assert len(page.select(".badge")) == sum(case.rests_on_ruling for case in cases) > 0
+    reply = player.request("GET", page.select_one("a[href*=zip]")["href"])
+    with zipfile.ZipFile(io.BytesIO(reply.body)) as archive:
+        files = {name.split("/")[1]: archive.read(name).decode() for name in archive.namelist()}
+    assert files == files_of(cases)
+
+
+@pytest.mark.parametrize(("path", "status"), [("/cases/", 200), ("/cases/cases.zip", 400)])
+def test_a_bad_seed_gets_a_message(player, path, status):
+    assert "whole number" in player.open(f"{path}?seed=x", status).words("#field-seed-error")

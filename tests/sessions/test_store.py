@@ -1,0 +1,115 @@
+"""The store and the life of a session, on SQLite and on PostgreSQL."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+
+from tests.support.players import ClientPlayer
+from webapp import create_app
+from webapp.sessions import interface
+from webapp.sessions.schema import entries, players
+from webapp.sessions.store import ConflictError, Entry, Store
+
+DAY = 24 * 3600
+
+
+@pytest.fixture
+def store(database, app):
+    return app.extensions["store"]
+
+
+def rows(store, table):
+    with store.engine.connect() as connection:
+        return connection.execute(table.select()).all()
+
+
+def test_a_commit_waits_for_the_disk(store):
+    is_sqlite = store.engine.name == "sqlite"
+    question, durable = (
+        ("PRAGMA synchronous", 2) if is_sqlite else ("SHOW synchronous_commit", "on")
+    )
+    with store.engine.connect() as connection:
+        assert connection.exec_driver_sql(question).scalar() == durable
+
+
+def test_a_save_changes_only_its_own_entry(store):
+    store.create("p", 7, {"a": Entry(1, "1"), "b": Entry(1, "2")})
+    store.save("p", {"a": Entry(2, "3")})
+    assert store.load("p") == (7, {"a": (2, "3"), "b": (1, "2")})
+    assert store.load("q") is None
+
+
+@pytest.mark.parametrize("version", [1, 3])
+def test_a_conflict_writes_nothing_at_all(store, version):
+    store.create("p", 7, {"a": Entry(1, "1")})
+    with pytest.raises(ConflictError):
+        store.save("p", {"b": Entry(1, "2"), "a": Entry(version, "3")})
+    assert store.load("p").entries == {"a": (1, "1")}
+
+
+def test_a_late_move_does_not_bring_a_deleted_player_back(store):
+    store.create("p", 7, {"a": Entry(1, "1")})
+    store.delete("p")
+    with pytest.raises(ConflictError):
+        store.save("p", {"b": Entry(1, "2")})
+    assert rows(store, entries) == []
+
+
+def test_of_racing_saves_from_separate_stores_exactly_one_counts(store):
+    store.create("p", 7, {})
+    rivals, barrier = [Store(store.engine) for _ in range(4)], Barrier(4)
+
+    def race(number, version):
+        barrier.wait()
+        try:
+            rivals[number].save("p", {"a": Entry(version, str(number))})
+        except ConflictError:
+            return None
+        return str(number)
+
+    with ThreadPoolExecutor(4) as pool:
+        for version in range(1, 31):
+            winners = list(filter(None, pool.map(race, range(4), [version] * 4)))
+            assert winners == [store.load("p").entries["a"].json]
+
+
+def test_the_database_holds_no_cookie(store, player):
+    player.start()
+    (cookie,) = player.cookies.values()
+    assert cookie not in str(rows(store, players) + rows(store, entries))
+
+
+def test_any_text_can_be_stored(store, player):
+    player.start(deal="\x00'; --🍒")
+    assert len(player.move("draw").cards("human")) == 1
+
+
+def test_idle_players_are_deleted_and_visitors_are_kept(store, app, monkeypatch):
+    idle, visitor, began = ClientPlayer(app), ClientPlayer(app), time.time()
+    idle.start()
+    visitor.start()
+    for days in (20, 40):
+        monkeypatch.setattr(time, "time", lambda days=days: began + days * DAY)
+        assert "Max-Age" in visitor.request("GET", "/cherries/").headers["Set-Cookie"]
+    assert (len(rows(store, players)), len(rows(store, entries))) == (1, 1)
+    assert "draw" in visitor.open("/cherries/").moves()
+    assert idle.open("/cherries/").moves() == ["start"]
+
+
+def test_a_backlog_of_idle_players_goes_in_batches(store, player, monkeypatch):
+    monkeypatch.setattr(interface, "SWEEP_BATCH", 2)
+    for name in "abcde":
+        store.create(name, 0, {})
+    left = [player.open("/cherries/") and len(rows(store, players)) for _ in range(3)]
+    assert left == [3, 1, 0]
+
+
+def test_servers_with_one_postgres_and_one_key_share_players(postgres, tmp_path, monkeypatch):
+    monkeypatch.setenv("BLACKJACK_DATABASE_URL", postgres.new_database())
+    monkeypatch.setenv("BLACKJACK_SECRET_KEY", "shared")
+    one, other = (ClientPlayer(create_app(tmp_path / name)) for name in "ab")
+    one.start()
+    one.joined_by(other).move("draw")
+    assert other.joined_by(one).move("draw").cards("human") == ["7C", "3D"]

@@ -1,0 +1,37 @@
+"""The shape of the code, where the import rules in pyproject.toml cannot check it."""
+
+import ast
+from collections import Counter
+from pathlib import Path
+
+import grimp
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PURE = {"collections", "contextlib", "dataclasses", "enum", "functools", "hashlib", "itertools"}
+PURE |= {"re", "types", "typing", "unicodedata"}
+
+
+@pytest.mark.parametrize("rules", ["webapp.advisor.saved_dialogue", "webapp.cherries.rules"])
+def test_a_games_rules_use_no_io_no_randomness_and_no_library(rules):
+    graph = grimp.build_graph("webapp", include_external_packages=True, cache_dir=None)
+    imported = {name for name in graph.find_upstream_modules(rules) if "webapp" not in name}
+    assert "enum" in imported
+    assert imported <= PURE
+
+
+def test_no_two_classes_share_a_name():
+    trees = [ast.parse(path.read_bytes()) for path in ROOT.glob("webapp/**/*.py")]
+    names = Counter(n.name for tree in trees for n in ast.walk(tree) if isinstance(n, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_few_modules_lie_outside_a_package():
+    assert 0 < len(list(ROOT.glob("webapp/*.py"))) <= 6
+
+
+def test_the_architecture_page_lists_every_package():
+    page = (ROOT / "docs/architecture.md").read_text()
+    packages = [path.parent.name for path in ROOT.glob("webapp/*/__init__.py")]
+    assert "advisor" in packages
+    assert [name for name in packages if f"`{name}/`" not in page] == []

@@ -1,0 +1,1 @@
+"""The advisor: its model answer, its saved dialogues, its odds and its pages."""

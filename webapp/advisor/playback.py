@@ -1,0 +1,108 @@
+"""Runs the model answer on answers that come from other code, and records what it does."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from webapp.advisor import program
+from webapp.advisor.console import NOT_A_NUMBER
+from webapp.advisor.hand import Hand, hand_of
+from webapp.advisor.levels import Level
+from webapp.advisor.questions import ANOTHER_GAME, DEALER_TOTAL, Answer, Question, question_of
+
+
+@dataclass
+class Turn:
+    """What the program did from one answer up to its next prompt, and where the game stands."""
+
+    printed: list[str] = field(default_factory=list)  # The lines before the prompt.
+    prompt: str = ""  # Empty if the program ended.
+    question: Question | None = None  # What the prompt asks.
+    answer: Answer | None = None  # What the prompt got, unless it is still waiting.
+    cards: tuple[int, ...] = ()  # The hand of the current game.
+    has_new_card: bool = False  # Whether this turn added a card to it.
+    dealer_total: int | None = None  # The current game's, once it is given.
+    result: str | None = None  # The line that ended the current game, once it is printed.
+
+    @property
+    def hand(self) -> Hand:
+        """The cards with their totals."""
+        return hand_of(self.cards)
+
+    @property
+    def is_retry(self) -> bool:
+        """Whether the program rejected the last answer, and asks again."""
+        return self.question is not None and self.question.error in self.printed
+
+    @property
+    def lines(self) -> list[str]:
+        """The turn's finished lines, as a terminal shows them."""
+        return [*self.printed, f"{self.prompt} {self.answer.text}"] if self.answer else self.printed
+
+
+Player = Callable[[Turn], Answer | None]  # Answers a turn's question. None stops the program.
+
+
+class _OutOfAnswersError(Exception):
+    """Leaves the program while it waits for an answer that has not been given yet."""
+
+
+class RecordingConsole:
+    """A console that gets its answers from a function, and keeps a list of the turns."""
+
+    def __init__(self, player: Player) -> None:
+        self.turns = [Turn()]
+        self._player = player
+
+    def ask(self, prompt: str) -> int:
+        """Finish this turn, and begin the next with the player's answer."""
+        turn = self.turns[-1]
+        turn.prompt, turn.question = prompt, question_of(prompt)
+        turn.answer = self._player(turn)
+        if turn.answer is None:
+            raise _OutOfAnswersError
+        number = turn.answer.number
+        self.turns.append(_turn_after(turn, number))
+        return NOT_A_NUMBER if number is None else number
+
+    def say(self, line: str) -> None:
+        """Record a line."""
+        self.turns[-1].printed.append(line)
+        if line in (program.WON, program.TIE, program.LOST):
+            self.turns[-1].result = line
+
+    def show_card(self, num: int, card: int) -> None:
+        """Record a card."""
+        turn = self.turns[-1]
+        turn.cards, turn.has_new_card = (*turn.cards[: num - 1], card), True
+
+
+def run(level: Level, player: Player) -> list[Turn]:
+    """Run the program until it ends or the answers run out. The last turn has no answer."""
+    console = RecordingConsole(player)
+    with suppress(_OutOfAnswersError):
+        program.main(console, level.most_cards)
+    return console.turns
+
+
+def run_typed(level: Level, typed: Iterable[str]) -> list[Turn]:
+    """Run the program on answers as someone would type them.
+
+    >>> run_typed(Level.TWO_CARD, ["1", "8", "18"])[-1].printed
+    ['YOU WON!!']
+    """
+    waiting = iter(typed)
+
+    def player(turn: Turn) -> Answer | None:
+        text = next(waiting, None)
+        return turn.question.read(text) if turn.question and text is not None else None
+
+    return run(level, player)
+
+
+def _turn_after(turn: Turn, number: int | None) -> Turn:
+    """Begin the turn that follows an answer. A new game begins with a cleared table."""
+    if turn.question is ANOTHER_GAME and number == program.YES:
+        return Turn()
+    dealer_total = number if turn.question is DEALER_TOTAL else turn.dealer_total
+    return Turn(cards=turn.cards, dealer_total=dealer_total, result=turn.result)

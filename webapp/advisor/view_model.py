@@ -1,0 +1,127 @@
+"""The view model of the advisor's page: what it shows of a dialogue."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from webapp.advisor.hand import Hand
+from webapp.advisor.levels import Level
+from webapp.advisor.odds import ImpossibleHandError, advise
+from webapp.advisor.playback import Turn
+from webapp.advisor.program import NO, YES
+from webapp.advisor.questions import ANOTHER_CARD, CARD, DEALER_TOTAL, Question
+from webapp.advisor.saved_dialogue import MAX_LINES, SavedDialogue
+from webapp.blackjack import BLACKJACK, MAX_DECKS, RANK_LETTERS
+from webapp.odds.figures import Odds
+from webapp.web.pictures import RANK_NAMES
+
+SHOWN_LINES = 100  # The page shows the end of the transcript; the download has all of it.
+UP_CARD_FACES = tuple(enumerate(("?", "A", *map(str, range(2, 11)))))
+
+
+@dataclass(frozen=True)
+class Picks:
+    """The answers that can be tapped."""
+
+    kind: str
+    choices: list[tuple[int, str, str]]  # The answer, its face, and its spoken name.
+
+
+@dataclass(frozen=True)
+class AdvisorView:
+    """Everything on the page but the odds."""
+
+    level: Level
+    hand: Hand
+    new_card: str | None  # The name of the card that the last answer brought.
+    dealer_total: int | None
+    result: str | None
+    explanation: str
+    prompt: str
+    picks: Picks | None
+    lines: list[str]
+    line_count: int
+    is_full: bool
+    can_undo: bool
+    up_card: int  # 0 while it is unknown.
+    max_lines: int = MAX_LINES
+    up_cards: tuple[tuple[int, str], ...] = UP_CARD_FACES
+    deck_counts: range = range(1, MAX_DECKS + 1)
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The odds of a hand, or the reason why it has none, or neither if it is too early."""
+
+    odds: Odds | None = None
+    obstacle: str | None = None
+
+
+def advice_on(cards: Sequence[int], up_card: int | None, decks: int, level: Level) -> Advice:
+    """Return the odds of a hand, if the decks can hold it."""
+    try:
+        return Advice(advise(cards, up_card, decks, level))
+    except ImpossibleHandError as error:
+        return Advice(obstacle=str(error))
+
+
+def advice_for(saved: SavedDialogue, turn: Turn, decks: int) -> Advice:
+    """Return the odds that belong beside the waiting question."""
+    if turn.question not in (ANOTHER_CARD, DEALER_TOTAL):
+        return Advice()
+    advice = advice_on(turn.cards, saved.up_card, decks, saved.level)
+    if advice.odds and turn.question is DEALER_TOTAL:  # It is too late for a card.
+        return Advice(advice.odds._replace(hit=None))
+    return advice
+
+
+def view_of(saved: SavedDialogue, turn: Turn) -> AdvisorView:
+    """Describe a dialogue at its current turn."""
+    return AdvisorView(
+        level=saved.level,
+        hand=turn.hand,
+        new_card=RANK_NAMES[turn.cards[-1] - 1] if turn.has_new_card else None,
+        dealer_total=turn.dealer_total,
+        result=turn.result,
+        explanation=_explain(turn),
+        prompt=turn.prompt,
+        picks=_picks(turn.question) if turn.question else None,
+        lines=saved.newest_lines(SHOWN_LINES),
+        line_count=saved.line_count,
+        is_full=saved.is_full,
+        can_undo=bool(saved.answers),
+        up_card=saved.up_card or 0,
+    )
+
+
+def _explain(turn: Turn) -> str:
+    """Say why the game ended as it did, or else what the hand is worth."""
+    hand, dealer = turn.hand, turn.dealer_total
+    if hand.lost:
+        return f"{hand.hard_total} is over {BLACKJACK}."
+    if dealer is None:
+        return _explain_hand(hand)
+    if dealer > BLACKJACK:
+        return f"The dealer's {dealer} is over {BLACKJACK}."
+    if dealer == hand.best_total:
+        return f"You both have {dealer}."
+    return f"{max(dealer, hand.best_total)} beats {min(dealer, hand.best_total)}."
+
+
+def _explain_hand(hand: Hand) -> str:
+    """Say what a hand that is still in play is worth."""
+    if not hand.cards:
+        return "Enter the two cards that you were dealt."
+    if hand.is_soft:
+        return f"You have {hand.best_total}, or {hand.hard_total} if every ace counts 1."
+    return f"You have {hand.best_total}."
+
+
+def _picks(question: Question) -> Picks:
+    """List a question's valid answers."""
+    numbers = question.valid
+    if question is CARD:
+        faces = [RANK_LETTERS[n - 1].replace("T", "10") for n in numbers]
+        return Picks("cards", list(zip(numbers, faces, RANK_NAMES, strict=True)))
+    if question is DEALER_TOTAL:
+        return Picks("totals", [(n, str(n), "") for n in numbers])
+    return Picks("yes-no", [(YES, "Yes", ""), (NO, "No", "")])

@@ -1,0 +1,131 @@
+"""The advisor's three levels, one question at a time."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from werkzeug import Response
+from werkzeug.datastructures import MultiDict
+
+from webapp.advisor.forms import TableForm, form_for
+from webapp.advisor.levels import Level
+from webapp.advisor.playback import Turn
+from webapp.advisor.questions import QUESTIONS, Answer, Question
+from webapp.advisor.saved_dialogue import SavedDialogue
+from webapp.advisor.view_model import advice_for, view_of
+from webapp.blackjack import IllegalMoveError
+from webapp.errors import DamagedGameError
+from webapp.text.typed import as_shown
+from webapp.web import game_session, preferences
+
+blueprint = Blueprint("advisor", __name__, url_prefix="/advisor")
+# The home page and the rules list these, and import no game.
+blueprint.record_once(lambda to: to.app.jinja_env.globals.update(levels=Level, questions=QUESTIONS))
+LEVEL = f"/<any({', '.join(repr(level.value) for level in Level)}):level>"
+T = TypeVar("T")
+
+
+@blueprint.get("/")
+def index() -> Response:
+    """Lead to the whole assignment."""
+    return redirect(url_for(".page", level=Level.UNLIMITED))
+
+
+@blueprint.get(f"{LEVEL}/")
+def page(level: str) -> str:
+    """Show the hand, the waiting question, the odds and the transcript."""
+    saved, turn = _with_dialogue(level, lambda saved: (saved, saved.resume()))
+    decks = preferences.load().decks or current_app.config["DECKS"]
+    return render_template(
+        "advisor/page.html",
+        view=view_of(saved, turn),
+        error=_error_line(saved, turn),
+        advice=advice_for(saved, turn, decks),
+        decks=decks,
+        step=game_session.step(_key(level)),
+        note=game_session.note_for(_key(level)),
+    )
+
+
+@blueprint.post(f"{LEVEL}/")
+def answer(level: str) -> Response:
+    """Give the program one more answer."""
+    return _save(level, _with_dialogue(level, lambda saved: saved.answer(_validated_answer)))
+
+
+@blueprint.post(f"{LEVEL}/undo")
+def undo(level: str) -> Response:
+    """Take back the last answer."""
+    return _save(level, _with_dialogue(level, SavedDialogue.undo))
+
+
+@blueprint.post(f"{LEVEL}/restart")
+def restart(level: str) -> Response:
+    """Begin again with an empty transcript."""
+    return _save(level, SavedDialogue(Level(level)))
+
+
+@blueprint.post(f"{LEVEL}/table")
+def describe_table(level: str) -> Response:
+    """Note the dealer's up card for this game, and the number of decks for every game."""
+    form = TableForm(request.form)
+    if not form.validate():
+        raise IllegalMoveError("no such up card or number of decks")
+    game_session.save(preferences.KEY, replace(preferences.load(), decks=form.decks.data))
+    return _save(level, replace(_load(level), up_card=form.up.data or None))
+
+
+@blueprint.get(f"{LEVEL}/transcript.txt")
+def transcript(level: str) -> Response:
+    """Download every finished line."""
+    download = {"Content-Disposition": f'attachment; filename="{level}.txt"'}
+    return Response(_load(level).transcript, mimetype="text/plain", headers=download)
+
+
+@blueprint.before_request
+def refuse_stale_forms() -> None:
+    """Let a form act only on the dialogue that it showed."""
+    if request.method == "POST" and request.view_args:
+        game_session.require_current_step(_key(request.view_args["level"]))
+
+
+def _validated_answer(question: Question) -> Answer:
+    """Validate the posted answer with the form of the question that it answers."""
+    form = form_for(question)(request.form)
+    number = form.answer.data if form.validate() else None
+    return Answer(as_shown(request.form.get("answer", "")), number)
+
+
+def _error_line(saved: SavedDialogue, turn: Turn) -> str | None:
+    """Return the form's own error for a rejected answer, which the redirect left behind."""
+    if not (turn.question and turn.is_retry):
+        return None
+    form = form_for(turn.question)(MultiDict({"answer": saved.answers[-1].text}))
+    return None if form.validate() else str(form.answer.errors[0])
+
+
+def _key(level: str) -> str:
+    """Return a level's session key. Each level keeps its own dialogue."""
+    return f"advisor/{level}"
+
+
+def _load(level: str) -> SavedDialogue:
+    """Return the player's dialogue at a level, or a new one."""
+    return game_session.load(_key(level), SavedDialogue) or SavedDialogue(Level(level))
+
+
+def _with_dialogue(level: str, action: Callable[[SavedDialogue], T]) -> T:
+    """Act on the player's dialogue, or on a new one if its answers cannot be replayed."""
+    try:
+        return action(_load(level))
+    except DamagedGameError as error:
+        game_session.report_damage(_key(level), error)
+        return action(SavedDialogue(Level(level)))
+
+
+def _save(level: str, saved: SavedDialogue) -> Response:
+    """Store a dialogue and lead back to it."""
+    game_session.save(_key(level), saved)
+    game_session.commit()
+    return game_session.back_to_game()

@@ -1,0 +1,1 @@
+"""Compares a run of a program with the right dialogue, and makes the test cases."""

@@ -1,0 +1,1 @@
+"""Cherries: its cards, its rules, its coach and its pages."""

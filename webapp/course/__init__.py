@@ -1,1 +1,0 @@
-"""Tools for the course: compare a program's output, make test cases, and run a local program."""

@@ -1,1 +1,0 @@
-"""Turns games into just what the player may see, in words and pictures."""

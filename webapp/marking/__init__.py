@@ -1,0 +1,1 @@
+"""Runs and marks students' programs. The server never imports this package."""

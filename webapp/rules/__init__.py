@@ -1,1 +1,0 @@
-"""The rules of both games: standard library only, no I/O, and randomness is handed in."""

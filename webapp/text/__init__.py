@@ -1,0 +1,1 @@
+"""Reads what people type, and the text files that they save."""

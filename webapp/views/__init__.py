@@ -1,1 +1,0 @@
-"""One blueprint for each page. Views do not import each other."""

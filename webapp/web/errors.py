@@ -1,0 +1,77 @@
+"""What the player sees when a request cannot be met: what happened, and the way back."""
+
+from flask import Blueprint, current_app, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import HTTPException
+
+from webapp.blackjack import IllegalMoveError
+from webapp.sessions.store import ConflictError, UnavailableError
+from webapp.web import game_session
+
+blueprint = Blueprint("errors", __name__)
+
+EXPLANATIONS = {
+    404: ("There is no such page", "Check the address. Your games are as you left them."),
+    405: ("This address cannot be used that way", "Nothing changed. Use the buttons on the page."),
+    413: ("That was too large", "The server refused it unread, so nothing changed. Send less."),
+    500: (
+        "Something went wrong",
+        "The fault is the server's, and is in its log. Please try again.",
+    ),
+}
+NO_COOKIE = (
+    "Your browser sent no cookie",
+    "Nothing changed. One cookie tells your games from everyone else's. If cookies are blocked, "
+    "allow them for this site. If your games were just forgotten, go back and start a new one.",
+)
+WRONG_TOKEN = (
+    "That form could not be verified",
+    "Nothing changed. The form came from another site, or from games that have been deleted. "
+    "Go back for a fresh one.",
+)
+UNAVAILABLE = (
+    "Games cannot be saved or loaded just now",
+    "The server's database is busy, full or restarting, so your last move is not confirmed. "
+    "All earlier moves are safe. Go back in a moment, and if this goes on, tell your instructor.",
+)
+
+
+@blueprint.app_errorhandler(ConflictError)
+def stale_move(_error: ConflictError) -> ResponseReturnValue:
+    """Show the current game to a form that was too late."""
+    return game_session.back_to_game(note="stale")
+
+
+@blueprint.app_errorhandler(IllegalMoveError)
+def illegal_move(_error: IllegalMoveError) -> ResponseReturnValue:
+    """Show the current game after a move that the rules refuse."""
+    return game_session.back_to_game(note="illegal")
+
+
+@blueprint.app_errorhandler(CSRFError)
+def failed_csrf_check(_error: CSRFError) -> ResponseReturnValue:
+    """Explain a refused form. The usual cause is a blocked cookie."""
+    return _page(*(WRONG_TOKEN if game_session.stored_session().offered_cookie else NO_COOKIE)), 400
+
+
+@blueprint.app_errorhandler(UnavailableError)
+def database_unavailable(error: UnavailableError) -> ResponseReturnValue:
+    """Admit that the move is not confirmed, and tell the host why."""
+    current_app.logger.error("The database is unavailable: %s", error)
+    return _page(*UNAVAILABLE), 503, {"Retry-After": "5"}
+
+
+@blueprint.app_errorhandler(HTTPException)
+def http_error(error: HTTPException) -> ResponseReturnValue:
+    """Give every other error a page in the site's own words and look."""
+    status = error.code or 500
+    heading, text = EXPLANATIONS.get(status, (error.name, "Nothing changed."))
+    return _page(heading, text), status, error.get_headers()
+
+
+def _page(heading: str, text: str) -> str:
+    """Render an error, with a link to the page that the request belonged to."""
+    has_page = f"{request.blueprint}.page" in current_app.view_functions
+    back = url_for(".page", **(request.view_args or {})) if has_page else None
+    return render_template("web/error.html", heading=heading, text=text, back=back)

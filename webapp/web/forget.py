@@ -1,0 +1,23 @@
+"""Lets a player on a shared computer delete their games."""
+
+from flask import Blueprint, redirect, render_template, url_for
+from werkzeug import Response
+
+from webapp.web import game_session
+
+blueprint = Blueprint("forget", __name__, url_prefix="/forget")
+
+
+@blueprint.get("/")
+def page() -> str:
+    """Ask first, since this cannot be undone."""
+    return render_template(
+        "web/forget.html", is_known=game_session.stored_session().player is not None
+    )
+
+
+@blueprint.post("/")
+def forget() -> Response:
+    """Delete the games and the cookie."""
+    game_session.stored_session().forget()
+    return redirect(url_for("home.page", note="forgotten"), 303)

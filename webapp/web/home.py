@@ -1,0 +1,19 @@
+"""The home page and the rules. Neither touches the session."""
+
+from flask import Blueprint, render_template
+
+from webapp.web import game_session
+
+blueprint = Blueprint("home", __name__)
+
+
+@blueprint.get("/")
+def page() -> str:
+    """Offer the two games, and then the tools."""
+    return render_template("web/home.html", note=game_session.note_for())
+
+
+@blueprint.get("/rules/")
+def rules() -> str:
+    """Give the rules of both games, with every ruling."""
+    return render_template("web/rules.html")
