@@ -13,7 +13,17 @@ from webapp.hosting.settings import Settings
 from webapp.sessions.engines import open_engine
 from webapp.sessions.interface import StoredSessionInterface
 from webapp.sessions.store import Store
-from webapp.web import assets, errors, filters, forget, health, home, pictures, security
+from webapp.web import (
+    assets,
+    browser_memory,
+    errors,
+    filters,
+    forget,
+    health,
+    home,
+    pictures,
+    security,
+)
 
 GAMES = (advisor_views, cherries_views)
 TOOLS = (calculator, check_views, cases_views)
@@ -39,6 +49,7 @@ def build_app(settings: Settings) -> Flask:
     app.session_interface = StoredSessionInterface(store, settings.session_days)
     CSRFProtect(app).exempt(check_views.blueprint)  # It changes nothing, so it needs no session.
     app.after_request(security.add_headers)
+    app.after_request(browser_memory.send)
     assets.init_app(app)
     pictures.init_app(app)
     filters.init_app(app)

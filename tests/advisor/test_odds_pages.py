@@ -17,7 +17,7 @@ def test_the_advisor_advises_beside_the_dialogue_and_never_in_it(player):
     assert shown(player.answer("2")) == figures(advise((10, 2), None, 6, Level.THREE_CARD))
     page = player.submit("#table", up="5", decks="2")
     assert shown(page) == figures(advise((10, 2), 5, 2, Level.THREE_CARD))
-    assert page.words("#best-move") == "Your best move is to stand."
+    assert page.words("#best-move") == "Against a 5, your best move is to stand."
     assert player.transcript("3-card").splitlines()[2:] == ["Total(s): 12"]
 
 
@@ -35,13 +35,52 @@ def test_the_up_card_lasts_one_game_and_the_decks_stay(player):
     assert shown(page) == figures(advise((10, 6), None, 1, Level.UNLIMITED))
 
 
-@pytest.mark.parametrize(("up", "decks"), [("11", "6"), ("5", "9"), ("x", "6"), ("5", "")])
+@pytest.mark.parametrize(("up", "decks"), [("14", "6"), ("5", "9"), ("x", "6"), ("5", "")])
 def test_an_impossible_table_changes_nothing(player, up, decks):
     player.open("/advisor/unlimited/")
     before = shown(player.answer("10 6"))
     page = player.submit("#table", up=up, decks=decks)
     assert page.words("#note")
     assert shown(page) == before
+
+
+def test_the_advice_says_which_up_card_it_assumes(player):
+    player.open("/advisor/unlimited/")
+    page = player.answer("13 6")
+    assert (page.value("#up-card"), page.words("#best-move")[:27]) == (
+        "0",
+        "Against an unknown up card,",
+    )
+    assert [button["value"] for button in page.select("#table button")][:13] == [
+        str(card) for card in range(1, 14)
+    ]
+    page = player.submit("#table", up="12")
+    assert page.value("#up-card") == "10"
+    assert page.words("#best-move") == "Against a queen, your best move is to take a card."
+
+
+def test_an_up_card_chosen_after_the_result_holds_for_the_new_game(player):
+    player.open("/advisor/2-card/")
+    player.answer("10 9 17")
+    player.submit("#table", up="7")
+    assert player.answer("x 1").value("#up-card") == "7"
+    player.submit("#undo")
+    assert player.answer("1").value("#up-card") == "7"
+    assert player.answer("10 9 17 1").value("#up-card") == "0"
+    assert player.submit("#undo").value("#up-card") == "7"
+
+
+def test_an_older_tabs_up_card_leaves_the_decks_alone(player):
+    older = player.open("/advisor/2-card/").filled("#table", up="5")
+    player.open("/advisor/3-card/")
+    player.submit("#shoe", decks="1")
+    assert player.post(*older).words("#decks [selected]") == "1"
+
+
+@pytest.mark.parametrize(("query", "cards"), [("AK&up=?", (1, 10)), ("a10+5&up=%3F", (1, 10, 5))])
+def test_the_calculator_takes_faces_run_together_and_an_unknown_up_card(player, query, cards):
+    page = player.open(f"/odds/?cards={query}")
+    assert shown(page) == figures(advise(cards, None, 6, Level.UNLIMITED))
 
 
 def test_five_aces_from_one_deck_get_a_note_and_the_dialogue_goes_on(player):

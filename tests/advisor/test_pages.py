@@ -6,7 +6,7 @@ import pytest
 from wtforms.validators import NoneOf
 
 from tests.support.games import answers_in, assignment
-from webapp.advisor import playback
+from webapp.advisor import playback, program
 from webapp.advisor.forms import CardForm, DealerTotalForm, YesOrNoForm
 from webapp.advisor.levels import Level
 from webapp.advisor.saved_dialogue import SavedDialogue
@@ -117,14 +117,76 @@ def test_the_page_explains_the_hand_and_the_result(advisor, answers, status):
     assert advisor.answer(answers).words("#status").startswith(status)
 
 
-def test_undo_takes_back_answers_as_far_as_the_start_of_the_game(advisor):
-    advisor.answer("10 8 0 17 1")
+def test_undo_takes_back_answers_as_far_as_the_first(advisor):
+    advisor.answer("10 8 0 17 x 1")
     before = advisor.transcript("unlimited")
     advisor.answer("4 99")
     assert advisor.submit("#undo").words("#prompt") == "Enter card (1-13):"
-    assert advisor.submit("#undo").select_one("#undo button").has_attr("disabled")
-    assert "not possible" in advisor.submit("#undo").words("#note")
+    advisor.submit("#undo")
     assert advisor.transcript("unlimited") == before
+    page = advisor.submit("#undo")
+    assert (page.words("#result"), page.words("#error")[:6]) == ("YOU WON!!", "Error!")
+    for _ in range(5):
+        page = advisor.submit("#undo")
+    assert page.select_one("#undo button").has_attr("disabled")
+    assert "not possible" in advisor.submit("#undo").words("#note")
+    assert advisor.transcript("unlimited") == ""
+
+
+def test_start_over_can_be_undone_even_after_more_answers(advisor):
+    advisor.answer("10 8 0 17 1 5")
+    before = advisor.transcript("unlimited")
+    advisor.submit("#restart")
+    advisor.submit("#restart")
+    advisor.answer("9")
+    assert advisor.submit("#undo").words("#undo") == "Undo start over"
+    assert advisor.submit("#undo").words("#status") == "New card: 5. You have 5."
+    assert advisor.transcript("unlimited") == before
+
+
+@pytest.mark.parametrize(
+    ("level", "answers", "calls"),
+    [
+        (
+            "unlimited",
+            "10 6",
+            [
+                "validateCard() returned 6",
+                "value(6) returned 6",
+                "getCard(2, &total, &numAces) returned 6, total 10 → 16, numAces stays 0",
+                "totals(16, 0, &lost, &highestTotal) set lost to 0, highestTotal to 16",
+                "anotherCardOrGame(1) is waiting for an answer",
+            ],
+        ),
+        (
+            "3-card",
+            "10 6 1 12",
+            [
+                "validateCard() returned 12",
+                "value(12) returned 10",
+                "totals(26, 0, &lost, &highestTotal) set lost to 1, highestTotal to 26",
+                "endResult(1, 26) printed the result",
+            ],
+        ),
+        (
+            "3-card",
+            "1 6 0",
+            ["anotherCard() returned 0", "endResult(0, 17) is waiting for an answer"],
+        ),
+        ("2-card", "1 6 18", ["endResult(17) printed the result"]),
+        ("2-card", "1 6 18 0", ["main() returned"]),
+    ],
+)
+def test_the_trace_shows_the_last_answers_calls_in_the_levels_c(player, level, answers, calls):
+    player.open(f"/advisor/{level}/")
+    assert [line.text for line in player.answer(answers).select("#trace li")] == calls
+
+
+def test_the_trace_is_recorded_from_the_model_answer(advisor, monkeypatch):
+    monkeypatch.setattr(
+        program.value, "__code__", (lambda card: 3).__code__.replace(co_name="value")
+    )
+    assert "value(9) returned 3" in advisor.answer("9").words("#trace")
 
 
 def test_starting_over_empties_the_transcript_and_outdates_old_forms(advisor):

@@ -122,10 +122,9 @@ def test_a_dialogue_resumed_after_every_answer_equals_an_unbroken_dialogue(level
 
 
 @given(st.sampled_from(Level), ANSWERS)
-def test_undo_restores_the_dialogue_but_never_an_earlier_game(level, answers):
+def test_undo_restores_the_dialogue_as_it_was_before_any_answer(level, answers):
     for before, _, saved in each_step(level, answers):
-        if saved.transcript.endswith("Another game (1:Yes/0:No): 1\n"):
-            with pytest.raises(IllegalMoveError):
-                saved.undo()
-        else:
-            assert saved.undo() == before
+        assert saved.undo() == before
+        assert saved.restart().undo() == saved
+    with pytest.raises(IllegalMoveError):
+        SavedDialogue(level).undo()

@@ -9,32 +9,53 @@ from tests.support.servers import Server, need
 from tests.support.tabs import Tab
 from webapp import create_app
 
+UNUSED = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,MediaRouter"
 CHROMIUM = "chromium|chromium-browser|google-chrome|chrome"
 
 
 @pytest.fixture(scope="package")
 def browser():
-    path = need(os.environ.get("CHROMIUM", CHROMIUM))
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=need(os.environ.get("CHROMIUM", CHROMIUM)),
+            args=["--disable-quic", "--disable-gpu", "--disable-software-rasterizer", UNUSED],
+            ignore_default_args=["--disable-back-forward-cache"],  # People have it on.
+        )
 
 
 @pytest.fixture(scope="package")
-def site(browser, tmp_path_factory):
+def site(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("instance")) as server:
         yield server.url, create_app(server.instance)
 
 
-@pytest.fixture
-def open_tab(browser, site):
-    """Open tabs with fresh cookies. Each must end with no script error and no broken policy."""
-    tabs = []
+@pytest.fixture(scope="package")
+def spare_tabs():
+    """Tabs by their options. Opening one takes longer than most tests do, so they are reused."""
+    return {}
 
-    def open_tab(size=(1366, 768), **options):
-        tabs.append(Tab(browser, *site, size, **options))
-        return tabs[-1]
+
+@pytest.fixture
+def open_tab(browser, site, spare_tabs):
+    """Open tabs with fresh cookies. Each must end with no script error and no broken policy."""
+    used = []
+
+    def open_tab(size=(1366, 768), *, fresh=False, **options):
+        kind = tuple(sorted(options.items()))
+        tab = (None if fresh else spare_tabs.pop(kind, None)) or Tab(
+            browser, *site, size, **options
+        )
+        tab.page.set_viewport_size({"width": size[0], "height": size[1]})
+        used.append((None if fresh else kind, tab))
+        return tab
 
     yield open_tab
-    for tab in tabs:
-        tab.page.context.close()
-    assert [complaint for tab in tabs for complaint in tab.complaints] == []
+    complaints = [complaint for _, tab in used for complaint in tab.complaints]
+    for kind, tab in used:
+        if kind is None or kind in spare_tabs or tab.complaints:
+            tab.page.context.close()
+        else:
+            tab.page.unroute_all()
+            tab.become_a_stranger()
+            spare_tabs[kind] = tab
+    assert complaints == []

@@ -1,9 +1,12 @@
 """Cherries through its pages. The deal code week3 begins 7C 3D 6D 2C 2S 5H."""
 
+from unittest import mock
+
 import pytest
 
 from tests.support.games import after_rounds, stacked
 from tests.support.players import ClientPlayer
+from webapp.sessions.store import UnavailableError
 
 
 def seated(player, game):
@@ -30,9 +33,10 @@ def test_a_round_shows_cards_scores_winner_and_reason(player):
     page = player.move("draw stand")
     assert (page.cards("computer"), page.value("#computer-score")) == (["JD", "9C"], "19")
     assert page.words("#round-result") == "The human won this round!"
-    assert page.words("#status").endswith("20 beats 19. Shall we continue?")
+    assert page.words("#status").endswith("20 beats 19.")
+    assert page.words("#move .question") == "Shall we continue?"
     assert (page.value("#human-pot"), page.value("#computer-pot")) == ("11", "9")
-    assert len(page.select(".side:first-child .pot-picture use")) == 11
+    assert len(page.select("#human-pot + .pot-picture use")) == 11
     assert [page.value(f"#rounds-{name}") for name in ("won", "lost", "tied")] == ["1", "0", "0"]
 
 
@@ -57,7 +61,7 @@ def test_an_empty_pot_ends_the_game_with_its_winner_and_a_goodbye(player):
     assert page.words("#round-result") == "The computer won this round!"
     assert page.value("#game-result") == "computer"
     assert "Goodbye" in page.words("#status")
-    assert "continue?" not in page.words("#status")
+    assert "continue?" not in page.words("main")
 
 
 @pytest.mark.parametrize("moves", ["draw draw", "stand"])
@@ -78,8 +82,49 @@ def test_a_link_fills_in_the_deal_code_and_everyone_gets_the_same_cards(app):
 
 def test_a_links_deal_code_waits_for_the_running_game_to_end(player):
     player.start(deal="")
-    assert "week3" in player.open("/cherries/?deal=week3").words(".note")
+    assert "week3" in player.open("/cherries/?deal=week3").words("#linked")
     assert player.move("quit start draw").cards("human") == ["7C"]
+
+
+@pytest.mark.parametrize("between", ["stale", "outage", "coach", "elsewhere"])
+def test_a_links_settings_reach_the_next_game_whatever_happens_between(app, player, between):
+    player.start(deal="")
+    form = player.open("/cherries/?deal=week3&cherries=3").filled("#move", action="draw")
+    if between == "stale":
+        player.post(form[0], form[1] | {"step": "0"})
+    elif between == "outage":
+        with mock.patch.object(app.extensions["store"], "load", side_effect=UnavailableError):
+            assert player.request("POST", *form).status == 503
+    else:
+        player.submit("#coach") if between == "coach" else player.open("/rules/")
+    player.open("/cherries/")
+    page = player.move("quit start draw")
+    assert (page.cards("human"), page.value("#human-pot")) == (["7C"], "3")
+
+
+def test_typed_settings_outlast_a_stale_form_and_the_last_games_are_offered_again(player):
+    def offered(page):
+        return [field["value"] for field in page.select("#move [type=text]")]
+
+    assert offered(player.start(cherries="4", deal="mine", step="7")) == ["4", "mine"]
+    player.move("start")
+    assert len(player.cookies) == 1
+    assert offered(player.move("quit")) == ["4", "mine"]
+
+
+def test_the_link_of_the_game_being_played_promises_nothing(player):
+    player.start(cherries="3")
+    assert player.open("/cherries/?deal=WEEK3&cherries=3").words("#linked") is None
+
+
+def test_quitting_after_continue_heads_the_page_with_no_unplayed_round(player):
+    player.start()
+    assert player.move("stand continue quit").words("h1") == "Cherries: Game over"
+
+
+def test_the_trace_shows_how_the_last_card_came_from_its_number(player):
+    page = seated(player, stacked("KS 4H")).move("draw draw")
+    assert "16 / 13 = 1, hearts; 16 % 13 = 3, the 4." in page.words("#trace")
 
 
 def test_without_a_deal_code_games_differ(app):

@@ -74,7 +74,7 @@ def test_of_200_racing_pairs_of_moves_exactly_one_counts_in_each(database, tmp_p
     def post(player, action):
         form = player.page.filled("#move", action=action)
         barrier.wait()
-        return player.request("POST", *form).headers["Location"]
+        return "STALE" in player.request("POST", *form).headers.get("Set-Cookie", "")
 
     barrier = Barrier(2)
     with Server(tmp_path) as first, Server(tmp_path) as second, ThreadPoolExecutor(2) as pool:
@@ -82,9 +82,9 @@ def test_of_200_racing_pairs_of_moves_exactly_one_counts_in_each(database, tmp_p
         player.start(cherries="999")
         for pair in range(200):
             rival = player.joined_by(HttpPlayer((first, second)[pair % 2].url))
-            places = list(pool.map(post, (player, rival), ("draw", "stand")))
-            assert sorted(places) == ["/cherries/", "/cherries/?note=stale"]
-            page, has_drawn = player.open("/cherries/"), places[0] == "/cherries/"
+            are_stale = list(pool.map(post, (player, rival), ("draw", "stand")))
+            assert sorted(are_stale) == [False, True]
+            page, has_drawn = player.open("/cherries/"), not are_stale[0]
             assert len(page.cards("human")) == has_drawn
             assert bool(page.cards("computer")) != has_drawn
             player.move("stand continue" if has_drawn else "continue")

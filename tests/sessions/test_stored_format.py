@@ -25,6 +25,6 @@ def test_format_1(tmp_path):
     assert player.move("draw").cards("human") == ["QC", "4H"]
 
     page = player.open("/advisor/unlimited/")
-    assert (page.words("[aria-pressed=true]"), page.words("#decks [selected]")) == ("9", "2")
+    assert (page.value("#up-card"), page.words("#decks [selected]")) == ("9", "2")
     player.submit("#undo")
     assert player.transcript("unlimited").splitlines() == talk("unlimited", "10 8 0 17 1 1 é")[0]

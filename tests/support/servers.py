@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 
 COMMAND = (sys.executable, "-m", "webapp")
-DEBIAN_INSTALL = "apt install chromium postgresql nginx-light"
 
 
 def need(program, *folders):
@@ -23,7 +22,7 @@ def need(program, *folders):
     found = next(filter(None, (shutil.which(name, path=search) for name in names)), None)
     if found is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"To run these tests, put {names[0]} on the PATH. On Debian: {DEBIAN_INSTALL}")
+        stop(f"To run these tests, put {names[0]} on the PATH. .ci/run lists Debian's packages.")
     return found
 
 

@@ -1,31 +1,43 @@
-"""A browser tab, and the ways to bring it to each state of each page."""
+"""A tab in Chromium."""
 
-from dataclasses import replace
-
-from tests.support.games import after_rounds, assignment, dialogue_after, played, stacked
+from tests.support.games import dialogue_after
 from tests.support.players import plant
 from webapp.advisor.levels import Level
+from webapp.sessions import cookies
 from webapp.web.preferences import Preferences
+
+TIME_OF_EVENTS = 'Object.defineProperty(Event.prototype, "timeStamp", {get: () => %f})'
+SKIP_THE_GUARD = """() => document.getAnimations()
+    .filter(each => each.animationName === "ignore-pointer").forEach(each => each.finish())"""
 
 
 class Tab:
+    """Its clicks and keys carry their own times, so no test waits for a timer or races one."""
+
     def __init__(self, browser, url, app, size, **options):
         viewport = {"width": size[0], "height": size[1]}
         self.page = browser.new_context(base_url=url, viewport=viewport, **options).new_page()
         self.page.set_default_timeout(10_000)
-        self.app = app
+        self.url, self.app, self.clock = url, app, 0.0
+        self.has_script = options.get("java_script_enabled", True)
+        self.devtools = self.page.context.new_cdp_session(self.page)
         self.complaints = []
         self.page.on("pageerror", lambda error: self.complaints.append(str(error)))
         self.page.on("console", self._note_broken_policy)
+        self.become_a_stranger()
 
     def _note_broken_policy(self, message):
         if "Content Security Policy" in message.text:
             self.complaints.append(message.text)
 
+    def become_a_stranger(self):
+        self.cookie = cookies.issue(self.app.secret_key)
+        name = self.app.session_interface.get_cookie_name(self.app)
+        self.page.context.clear_cookies()
+        self.page.context.add_cookies([{"name": name, "value": self.cookie, "url": self.url}])
+
     def plant(self, key, state):
-        if not self.page.context.cookies():
-            self.page.goto("/cherries/")
-        plant(self.app, self.page.context.cookies()[0]["value"], key, state)
+        plant(self.app, self.cookie, key, state)
 
     def sit_at(self, game, query=""):
         self.plant("cherries", game)
@@ -35,75 +47,89 @@ class Tab:
         self.plant("preferences", Preferences(coach=True))
         self.sit_at(game)
 
-    def click(self, selector):
+    def advise(self, answers, level=Level.UNLIMITED, transcript="", decks=6, up_card=None):
+        self.plant("preferences", Preferences(decks=decks))
+        saved = dialogue_after(level, answers, transcript).with_up_card(up_card)
+        self.plant(f"advisor/{level}", saved)
+        self.page.goto(f"/advisor/{level}/")
+
+    def check(self, output, **fields):
+        self.page.goto("/check/")
+        for name, text in ({"transcript": output} | fields).items():
+            self.page.fill(f"[name={name}]", text)
+        self.click("#check button")
+
+    def box(self, selector):
+        return self.page.evaluate(
+            "s => document.querySelector(s)?.getBoundingClientRect().toJSON()", selector
+        )
+
+    def spot(self, selector):
+        """Scroll an element into view if need be, and return its middle."""
+        return self.page.evaluate(
+            """selector => {
+                const element = document.querySelector(selector);
+                element.scrollIntoView({block: "nearest"});
+                const box = element.getBoundingClientRect();
+                return {x: box.x + box.width / 2, y: box.y + box.height / 2};
+            }""",
+            selector,
+        )
+
+    def _let_pass(self, seconds):
+        self.clock += seconds
+        self.devtools.send("Runtime.evaluate", {"expression": TIME_OF_EVENTS % (self.clock * 1000)})
+
+    def click_at(self, spot, after=1.0):
+        """Click `after` seconds later than the last click or key, and wait for nothing."""
+        self._let_pass(after)
+        click = spot | {"button": "left", "clickCount": 1}
+        for kind in ("mousePressed", "mouseReleased"):
+            self.devtools.send("Input.dispatchMouseEvent", click | {"type": kind})
+
+    def key(self, key, after=1.0, is_held=False):
+        self._let_pass(after)
+        text, code = ("\r", 13) if key == "Enter" else (key, ord(key.upper()) * key.isalnum())
+        event = {"key": key, "windowsVirtualKeyCode": code}
+        down = {"type": "keyDown", "text": text, "autoRepeat": is_held}
+        self.devtools.send("Input.dispatchKeyEvent", event | down)
+        self.devtools.send("Input.dispatchKeyEvent", event | {"type": "keyUp"})
+
+    def settle(self):
+        self.page.wait_for_selector(":root:not(.is-sending, .is-old)", state="attached")
+
+    def act(self, action, loads=False):
+        if self.has_script and not loads:
+            action()
+            return self.settle()
+        self.page.evaluate(SKIP_THE_GUARD)
         with self.page.expect_navigation():
-            self.page.click(selector)
+            return action()
+
+    def click(self, selector):
+        loads = not self.page.evaluate(
+            "s => !!document.querySelector(s).closest('#game, #trouble')", selector
+        )
+        self.act(lambda: self.click_at(self.spot(selector)), loads)
 
     def press(self, key):
-        with self.page.expect_navigation():
-            self.page.keyboard.press(key)
+        self.act(lambda: self.key(key))
 
     def type(self, answers):
         """Answer by keyboard alone, trusting the page to put the focus in the input."""
-        for typed in answers.split() if isinstance(answers, str) else answers:
+        for typed in answers.split():
             self.page.wait_for_selector("#answer:focus")
-            self.page.keyboard.type(typed)
+            self.page.keyboard.insert_text(typed)
             self.press("Enter")
 
-    def advise(self, answers, level=Level.UNLIMITED, transcript="", decks=6):
-        self.plant("preferences", Preferences(decks=decks))
-        self.plant(f"advisor/{level}", dialogue_after(level, answers, transcript))
-        self.page.goto(f"/advisor/{level}/")
-
-    def check(self, output):
-        self.page.goto("/check/")
-        self.page.fill("[name=transcript]", output)
-        self.click("#check button")
+    def type_ahead(self, answers):
+        """Type as fast as keys can be sent, without a look at the page."""
+        for key in [key for typed in answers for key in (*typed, "Enter")]:
+            self.key(key, after=1 / 30)
 
     def cards(self, side="human"):
-        cards = self.page.locator(f"#{side}-hand [data-card]").all()
-        return [card.get_attribute("data-card") for card in cards]
+        found = f"#{side}-hand [data-card]"
+        return self.page.eval_on_selector_all(found, "all => all.map(each => each.dataset.card)")
 
-
-LONGEST_HAND = "AS AH AD AC 2S 2H 2D 2C 3S 3H 3D KS"
-GAME_STATES = {
-    "greeting": lambda tab: tab.page.goto("/cherries/"),
-    "bad-start": lambda tab: tab.page.goto("/cherries/?cherries=0"),
-    "empty-table": lambda tab: tab.sit_at(stacked("")),
-    "turn": lambda tab: tab.sit_at(played(after_rounds(24, 12), "continue draw draw")),
-    "won": lambda tab: tab.sit_at(played(stacked("KS QH JD 4C 5D"), "draw draw stand")),
-    "both-over": lambda tab: tab.sit_at(played(stacked("KS QH 4D 9C 6C TC"), "draw " * 3)),
-    "eleven-cards": lambda tab: tab.sit_at(played(stacked(LONGEST_HAND, 999), "draw " * 11)),
-    "twelve-cards": lambda tab: tab.sit_at(played(stacked(LONGEST_HAND), "draw " * 12)),
-    "reshuffled": lambda tab: tab.sit_at(played(stacked("4H", only=True), "draw stand")),
-    "stale": lambda tab: tab.sit_at(played(stacked("8H"), "draw"), "?note=stale"),
-    "game-over": lambda tab: tab.sit_at(played(replace(stacked("KS 8H", 3), lost=2), "stand")),
-    "quit": lambda tab: tab.sit_at(played(stacked(""), "quit")),
-    "coach": lambda tab: tab.coach(played(after_rounds(20, 12), "continue draw draw")),
-    "review": lambda tab: tab.coach(played(stacked("KS 8H 2D JD 9C"), "draw draw draw stand")),
-    "first-card": lambda tab: tab.advise(""),
-    "card-error": lambda tab: tab.advise("12 14"),
-    "another-card": lambda tab: tab.advise("1 6"),
-    "long-hand": lambda tab: tab.advise("2 1" + " 1 1" * 7 + " 1 2" + " 1 1" * 8),
-    "no-odds": lambda tab: tab.advise("1 1" + " 1 1" * 3, decks=1),
-    "dealer": lambda tab: tab.advise("13 9 27", Level.TWO_CARD),
-    "result": lambda tab: tab.advise("13 4 1 6 19", Level.THREE_CARD),
-    "ended": lambda tab: tab.advise("13 4 1 11 0"),
-    "full": lambda tab: tab.advise("", transcript="TIE\n" * 5000),
-}
-OTHER_STATES = {
-    "home": lambda tab: tab.page.goto("/"),
-    "rules": lambda tab: tab.page.goto("/rules/"),
-    "odds": lambda tab: tab.page.goto("/odds/?cards=10+6&up=10"),
-    "odds-errors": lambda tab: tab.page.goto("/odds/?cards=10+X&up=0&decks=9&level=x"),
-    "check": lambda tab: tab.page.goto("/check/"),
-    "check-match": lambda tab: tab.check("$ ./a.out\n" + assignment("unlimited")),
-    "check-differs": lambda tab: tab.check(assignment("3-card").replace("): 18", "):  18")),
-    "check-early": lambda tab: tab.check("Enter card (1-13): 4"),
-    "check-error": lambda tab: tab.check("Enter card (1-13): Enter card (1-13): Total(s): 20"),
-    "cases": lambda tab: (tab.page.goto("/cases/?seed=1"), tab.page.click("text=hard-21")),
-    "forget": lambda tab: (tab.sit_at(stacked("")), tab.page.goto("/forget/")),
-    "nothing-to-forget": lambda tab: tab.page.goto("/forget/"),
-    "not-found": lambda tab: tab.page.goto("/nowhere"),
-}
-STATES = GAME_STATES | OTHER_STATES
+    def transcript(self, level="unlimited"):
+        return self.page.request.get(f"/advisor/{level}/transcript.txt").text()

@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from pathlib import Path
 
 import pytest
 
@@ -34,6 +35,28 @@ def test_an_earlier_form_makes_no_move_even_in_a_later_game(player):
     page = player.post(*earlier)
     assert page.cards("human") == []
     assert "out of date" in page.words("#note")
+
+
+def test_a_note_shows_once_and_only_on_its_own_page(player):
+    twice = player.start().filled("#move", action="draw")
+    player.post(*twice)
+    player.request("POST", *twice)
+    assert player.open("/advisor/2-card/").words("#note") is None
+    assert "no further move" in player.open("/cherries/").words("#note")
+    assert player.open("/cherries/").words("#note") is None
+    assert player.open("/?note=forgotten").words("#note") is None
+
+
+def test_forgetting_overwrites_the_games_on_disk(app, player):
+    def on_disk():
+        return b"".join(path.read_bytes() for path in Path(app.instance_path).glob("*.sqlite3*"))
+
+    player.open("/advisor/2-card/")
+    player.answer("telltale " * 60)
+    assert b"telltale" in on_disk()
+    player.open("/forget/")
+    player.submit("#forget")
+    assert b"telltale" not in on_disk()
 
 
 def test_a_move_in_one_game_leaves_the_other_games_form_valid(player):

@@ -36,20 +36,26 @@ def level_field() -> SelectField:
 
 
 class CardsField(StringField):
-    """Cards as numbers or letters, with spaces, commas or plus signs between them."""
+    """Cards as numbers or letters, such as "10 6", "a,q" or "AK"."""
 
     cards: tuple[int, ...] = ()
+
+    def __init__(self, label: str, unknown: str = "", **options: Any) -> None:
+        super().__init__(label, **options)
+        self._unknown = unknown  # A word that stands for no card.
 
     def process_formdata(self, valuelist: list[Any]) -> None:
         """Keep the text as typed, and read the cards out of it."""
         super().process_formdata(valuelist)
-        self.cards = tuple(map(_card_number, re.findall(r"[^\s,+]+", self.data or "")))
+        words = [word for word in re.findall(r"[^\s,+]+", self.data or "") if word != self._unknown]
+        self.cards = tuple(card for word in words for card in _cards_in(word))
 
 
-def _card_number(word: str) -> int:
-    """Read one card. WTForms shows a `ValueError` as the field's error."""
-    is_letter = len(word) == 1 and word.upper() in set(RANK_LETTERS)
-    number = RANK_LETTERS.index(word.upper()) + 1 if is_letter else CARD.read(word).number
-    if number is None:
+def _cards_in(word: str) -> list[int]:
+    """Read a card's number, or a run of faces. WTForms shows a `ValueError` as the error."""
+    if number := CARD.read(word).number:
+        return [number]
+    faces = word.upper().replace("10", "T")
+    if word.isdigit() or not set(faces) <= set(RANK_LETTERS):
         raise ValueError(f"“{as_shown(word)}” is not a card. Use 1 to 13, or A, T, J, Q, K.")
-    return number
+    return [RANK_LETTERS.index(face) + 1 for face in faces]

@@ -39,7 +39,7 @@ class CalculatorForm(Form):
     """The calculator's question, read from the address."""
 
     cards = CardsField("Your cards")
-    up = CardsField("Dealer's up card")
+    up = CardsField("Dealer's up card", unknown="?")
     decks = decks_field()
     level = level_field()
 
@@ -62,5 +62,5 @@ class CalculatorForm(Form):
 class TableForm(Form):
     """What the advisor's player knows of the table. An up card of 0 is unknown."""
 
-    up = WholeNumberField(validators=[NumberRange(0, 10)])
+    up = WholeNumberField(validators=[NumberRange(min=0, max=13)])
     decks = decks_field()

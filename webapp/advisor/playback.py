@@ -9,6 +9,7 @@ from webapp.advisor.console import NOT_A_NUMBER
 from webapp.advisor.hand import Hand, hand_of
 from webapp.advisor.levels import Level
 from webapp.advisor.questions import ANOTHER_GAME, DEALER_TOTAL, Answer, Question, question_of
+from webapp.advisor.trace import Call, traced_main
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Turn:
     has_new_card: bool = False  # Whether this turn added a card to it.
     dealer_total: int | None = None  # The current game's, once it is given.
     result: str | None = None  # The line that ended the current game, once it is printed.
+    calls: list[Call] = field(default_factory=list)  # In a traced run, in the order they end.
 
     @property
     def hand(self) -> Hand:
@@ -77,11 +79,14 @@ class RecordingConsole:
         turn.cards, turn.has_new_card = (*turn.cards[: num - 1], card), True
 
 
-def run(level: Level, player: Player) -> list[Turn]:
+def run(level: Level, player: Player, *, traced: bool = False) -> list[Turn]:
     """Run the program until it ends or the answers run out. The last turn has no answer."""
     console = RecordingConsole(player)
+    main = (
+        traced_main(lambda call: console.turns[-1].calls.append(call)) if traced else program.main
+    )
     with suppress(_OutOfAnswersError):
-        program.main(console, level.most_cards)
+        main(console, level.most_cards)
     return console.turns
 
 

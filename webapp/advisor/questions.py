@@ -56,3 +56,12 @@ QUESTIONS = (CARD, ANOTHER_CARD, DEALER_TOTAL, ANOTHER_GAME)  # In the order tha
 def question_of(prompt: str) -> Question:
     """Return the question that one of the model answer's prompts asks."""
     return next(each for each in QUESTIONS if prompt in (each.prompt, each.retry_prompt))
+
+
+def read_line(line: str) -> tuple[Question, Answer] | None:
+    """Return the question and the answer on a line of a transcript, if it has them."""
+    for question in QUESTIONS:
+        for prompt in (question.prompt, question.retry_prompt):
+            if line.startswith(f"{prompt} "):
+                return question, question.read(line.removeprefix(prompt))
+    return None

@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 from webapp.advisor import playback
 from webapp.advisor.levels import Level
 from webapp.advisor.playback import Turn
-from webapp.advisor.questions import Answer, Question
+from webapp.advisor.program import YES
+from webapp.advisor.questions import ANOTHER_GAME, CARD, Answer, Question, read_line
 from webapp.blackjack import IllegalMoveError
 from webapp.errors import DamagedGameError
 
@@ -26,10 +27,13 @@ class SavedDialogue:
     level: Level  # Which version of the assignment is played.
     transcript: str = ""  # Every finished line, each ended by a line feed.
     answers: tuple[Answer, ...] = ()  # Those of the current game only: enough to resume it.
-    up_card: int | None = None  # The dealer's open card in this game, 1 to 10, for the odds.
+    up_card: int | None = None  # The dealer's open card, 1 to 13, for the odds.
+    up_card_stays: bool = False  # Whether it was chosen after the result, for the next game.
+    last_up_card: int | None = None  # The last game's, in case its `Another game` is undone.
+    before_restart: "SavedDialogue | None" = None  # What the last Start over cleared.
 
     def __post_init__(self) -> None:
-        if self.up_card not in (None, *range(1, 11)):
+        if not {self.up_card, self.last_up_card} <= {None, *CARD.valid}:
             raise DamagedGameError("there is no such up card")
 
     @property
@@ -58,16 +62,54 @@ class SavedDialogue:
         assert asked.answer is not None
         transcript = self.transcript + _text_between(asked, now)
         if asked.cards and not now.cards:  # A new game has begun.
-            return SavedDialogue(self.level, transcript)
+            return replace(
+                self,
+                transcript=transcript,
+                answers=(),
+                up_card=self.up_card if self.up_card_stays else None,
+                up_card_stays=False,
+                last_up_card=self.up_card,
+            )
         return replace(self, transcript=transcript, answers=(*self.answers, asked.answer))
 
+    def with_up_card(self, card: int | None) -> "SavedDialogue":
+        """Note the dealer's up card: for this game, or once that has its result, for the next."""
+        return replace(self, up_card=card, up_card_stays=self.resume().result is not None)
+
+    def restart(self) -> "SavedDialogue":
+        """Return an empty dialogue, from which `undo` leads back to this one."""
+        cleared = replace(self, before_restart=None) if self.transcript else self.before_restart
+        return SavedDialogue(self.level, before_restart=cleared)
+
     def undo(self) -> "SavedDialogue":
-        """Return the dialogue as it was before the current game's last answer."""
-        if not self.answers:
-            raise IllegalMoveError("this game has no answer to take back")
-        *_, asked, now = self._replay(self.answers)
-        transcript = self.transcript.removesuffix(_text_between(asked, now))
-        return replace(self, transcript=transcript, answers=self.answers[:-1])
+        """Return the dialogue as it was before its last answer, or else before Start over."""
+        if not self.transcript and self.before_restart:
+            return self.before_restart
+        game = self if self.answers else self._last_game()
+        if not game.answers:
+            raise IllegalMoveError("there is no answer to take back")
+        *_, asked, now = self._replay(game.answers)
+        return replace(
+            game,
+            transcript=game.transcript.removesuffix(_text_between(asked, now)),
+            answers=game.answers[:-1],
+            up_card_stays=game.up_card_stays and asked.result is not None,
+        )
+
+    def _last_game(self) -> "SavedDialogue":
+        """Go back into the game that has just ended. Its answers are read off the transcript."""
+        answers: list[Answer] = []
+        for question, answer in filter(None, map(read_line, reversed(self.transcript.split("\n")))):
+            if answers and question is ANOTHER_GAME and answer.number == YES:
+                break
+            answers.append(answer)
+        return replace(
+            self,
+            answers=tuple(reversed(answers)),
+            up_card=self.up_card or self.last_up_card,
+            up_card_stays=self.up_card is not None,
+            last_up_card=None,
+        )
 
     def _replay(
         self, answers: Sequence[Answer], read: Callable[[Question], Answer] | None = None
@@ -83,7 +125,7 @@ class SavedDialogue:
                 return fresh.pop()(turn.question) if fresh else None
             return stored.popleft() if stored[0].number in (None, *turn.question.valid) else None
 
-        turns = playback.run(self.level, player)
+        turns = playback.run(self.level, player, traced=True)
         if stored:
             raise DamagedGameError("the program does not take the stored answers")
         if fresh:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from webapp.advisor.c_notation import CallInC, in_c
 from webapp.advisor.hand import Hand
 from webapp.advisor.levels import Level
 from webapp.advisor.odds import ImpossibleHandError, advise
 from webapp.advisor.playback import Turn
-from webapp.advisor.program import NO, YES
+from webapp.advisor.program import NO, YES, value
 from webapp.advisor.questions import ANOTHER_CARD, CARD, DEALER_TOTAL, Question
 from webapp.advisor.saved_dialogue import MAX_LINES, SavedDialogue
 from webapp.blackjack import BLACKJACK, MAX_DECKS, RANK_LETTERS
@@ -15,7 +16,10 @@ from webapp.odds.figures import Odds
 from webapp.web.pictures import RANK_NAMES
 
 SHOWN_LINES = 100  # The page shows the end of the transcript; the download has all of it.
-UP_CARD_FACES = tuple(enumerate(("?", "A", *map(str, range(2, 11)))))
+CARD_CHOICES = tuple(
+    (number, RANK_LETTERS[number - 1].replace("T", "10"), RANK_NAMES[number - 1])
+    for number in CARD.valid
+)
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Picks:
     """The answers that can be tapped."""
 
     kind: str
-    choices: list[tuple[int, str, str]]  # The answer, its face, and its spoken name.
+    choices: Sequence[tuple[int, str, str]]  # The answer, its face, and its spoken name.
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,13 @@ class AdvisorView:
     lines: list[str]
     line_count: int
     is_full: bool
-    can_undo: bool
-    up_card: int  # 0 while it is unknown.
+    undoes: str | None  # What Undo would take back.
+    trace: list[CallInC]
+    up_card: int | None
+    up_card_value: int  # 0 while it is unknown.
+    up_card_stays: bool
     max_lines: int = MAX_LINES
-    up_cards: tuple[tuple[int, str], ...] = UP_CARD_FACES
+    card_choices: Sequence[tuple[int, str, str]] = CARD_CHOICES
     deck_counts: range = range(1, MAX_DECKS + 1)
 
 
@@ -88,8 +95,11 @@ def view_of(saved: SavedDialogue, turn: Turn) -> AdvisorView:
         lines=saved.newest_lines(SHOWN_LINES),
         line_count=saved.line_count,
         is_full=saved.is_full,
-        can_undo=bool(saved.answers),
-        up_card=saved.up_card or 0,
+        undoes="answer" if saved.transcript else "start over" if saved.before_restart else None,
+        trace=[line for call in turn.calls if (line := in_c(call, saved.level))],
+        up_card=saved.up_card,
+        up_card_value=value(saved.up_card or 0),
+        up_card_stays=saved.up_card_stays,
     )
 
 
@@ -118,10 +128,8 @@ def _explain_hand(hand: Hand) -> str:
 
 def _picks(question: Question) -> Picks:
     """List a question's valid answers."""
-    numbers = question.valid
     if question is CARD:
-        faces = [RANK_LETTERS[n - 1].replace("T", "10") for n in numbers]
-        return Picks("cards", list(zip(numbers, faces, RANK_NAMES, strict=True)))
+        return Picks("cards", CARD_CHOICES)
     if question is DEALER_TOTAL:
-        return Picks("totals", [(n, str(n), "") for n in numbers])
+        return Picks("totals", [(n, str(n), "") for n in question.valid])
     return Picks("yes-no", [(YES, "Yes", ""), (NO, "No", "")])

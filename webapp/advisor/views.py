@@ -43,8 +43,7 @@ def page(level: str) -> str:
         error=_error_line(saved, turn),
         advice=advice_for(saved, turn, decks),
         decks=decks,
-        step=game_session.step(_key(level)),
-        note=game_session.note_for(_key(level)),
+        **game_session.page_state(_key(level)),
     )
 
 
@@ -56,24 +55,29 @@ def answer(level: str) -> Response:
 
 @blueprint.post(f"{LEVEL}/undo")
 def undo(level: str) -> Response:
-    """Take back the last answer."""
+    """Take back the last answer, or Start over."""
     return _save(level, _with_dialogue(level, SavedDialogue.undo))
 
 
 @blueprint.post(f"{LEVEL}/restart")
 def restart(level: str) -> Response:
     """Begin again with an empty transcript."""
-    return _save(level, SavedDialogue(Level(level)))
+    return _save(level, _load(level).restart())
 
 
 @blueprint.post(f"{LEVEL}/table")
 def describe_table(level: str) -> Response:
-    """Note the dealer's up card for this game, and the number of decks for every game."""
+    """Note the dealer's up card, or the number of decks for every game: whichever was sent."""
     form = TableForm(request.form)
-    if not form.validate():
+    if any(field.raw_data and not field.validate(form) for field in form):
         raise IllegalMoveError("no such up card or number of decks")
-    game_session.save(preferences.KEY, replace(preferences.load(), decks=form.decks.data))
-    return _save(level, replace(_load(level), up_card=form.up.data or None))
+    if form.decks.raw_data:
+        game_session.save(preferences.KEY, replace(preferences.load(), decks=form.decks.data))
+    if form.up.raw_data:
+        card = form.up.data or None
+        game_session.save(_key(level), _with_dialogue(level, lambda it: it.with_up_card(card)))
+    game_session.commit()
+    return game_session.back_to_game()
 
 
 @blueprint.get(f"{LEVEL}/transcript.txt")

@@ -8,7 +8,7 @@ from webapp.cherries.cards import Cards
 from webapp.cherries.coach import Choice, coach, review
 from webapp.cherries.rules import Game, Phase, Winner, hand_sum, is_bust, score
 from webapp.odds.figures import Odds
-from webapp.web.pictures import card_name
+from webapp.web.pictures import RANK_NAMES, SUIT_NAMES, card_name
 
 ROUND_RESULTS = {
     Winner.HUMAN: "The human won this round!",
@@ -29,6 +29,7 @@ class Side:
 
     name: str
     pot: int
+    earlier_pot: int  # Before this round, to be shown until the last card has been dealt.
     codes: list[str]
     score: int
     remark: str
@@ -46,11 +47,24 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class CardArithmetic:
+    """How a card comes from its number."""
+
+    number: int
+    quotient: int
+    remainder: int
+    suit_name: str
+    rank_name: str
+    code: str
+
+
+@dataclass(frozen=True)
 class TableView:
     """Everything on the page but the coach."""
 
     sides: tuple[Side, Side]
-    round_number: int
+    heading: str
+    last_card: CardArithmetic | None
     cards_left: int
     was_reshuffled: bool
     deal: str
@@ -89,7 +103,8 @@ def table_of(game: Game) -> TableView:
             _side(game, Winner.HUMAN, "last" if human_drew_last and not has_quit else "none"),
             _side(game, Winner.COMPUTER, "all" if game.computer and not has_quit else "none"),
         ),
-        round_number=game.rounds_played + (not game.computer),
+        heading="Game over" if has_quit else f"Round {game.rounds_played + (not game.computer)}",
+        last_card=_arithmetic(game.table[-1]) if game.table else None,
         cards_left=len(game.deck),
         was_reshuffled=game.reshuffled_at is not None,
         deal=game.deal,
@@ -106,15 +121,24 @@ def _side(game: Game, who: Winner, arriving: str) -> Side:
     """Describe the human's half or the computer's."""
     is_human = who is Winner.HUMAN
     hand = game.human if is_human else game.computer
+    pot = game.human_pot if is_human else game.computer_pot
+    gain = {None: 0, Winner.TIE: 0, who: 1}.get(game.round_winner, -1)
     return Side(
         name=who.value,
-        pot=game.human_pot if is_human else game.computer_pot,
+        pot=pot,
+        earlier_pot=pot - gain,
         codes=[cards.code(card) for card in hand],
         score=score(hand),
         remark=_remark(hand),
         arriving=arriving,
         has_won=game.round_winner is who,
     )
+
+
+def _arithmetic(card: int) -> CardArithmetic:
+    """Show the division that turns a number into a suit and a rank."""
+    names = SUIT_NAMES[cards.suit(card)], RANK_NAMES[cards.rank(card) - 1]
+    return CardArithmetic(card, *divmod(card, cards.SUIT_SIZE), *names, cards.code(card))
 
 
 def _remark(hand: Cards) -> str:

@@ -3,13 +3,11 @@
 import secrets
 from dataclasses import replace
 
-from flask import Blueprint, current_app, render_template, request
+from flask import Blueprint, render_template, request
 from werkzeug import Response
-from werkzeug.datastructures import MultiDict
 
 from webapp.blackjack import IllegalMoveError
-from webapp.cherries import rules
-from webapp.cherries.forms import StartForm
+from webapp.cherries import next_game, rules
 from webapp.cherries.rules import Game, Move
 from webapp.cherries.view_model import coaching_for, table_of
 from webapp.web import game_session, preferences
@@ -17,7 +15,6 @@ from webapp.web import game_session, preferences
 blueprint = Blueprint("cherries", __name__, url_prefix="/cherries")
 KEY = "cherries"
 QUICK_POT = 3
-MAX_ECHO = 200  # How much of a field an address carries back to the form.
 
 
 @blueprint.get("/")
@@ -25,17 +22,16 @@ def page() -> str:
     """Show the table, or the greeting. A link's `deal` and `cherries` fill in the start form."""
     game = game_session.load(KEY, Game)
     moves = rules.legal_moves(game)
+    is_running = game is not None and Move.START not in moves
     return render_template(
         "cherries/table.html" if game else "cherries/greeting.html",
         table=table_of(game) if game else None,
         moves=moves,
         coach=coaching_for(game, preferences.load().coach),
-        coach_step=game_session.step(preferences.KEY),
-        form=_start_form(request.args) if Move.START in moves else None,
+        form=None if is_running else next_game.start_form(game),
+        linked=next_game.news_for(game) if game and is_running else None,
         quick_pot=QUICK_POT,
-        linked_deal=_linked_deal(),
-        step=game_session.step(KEY),
-        note=game_session.note_for(KEY),
+        **game_session.page_state(KEY),
     )
 
 
@@ -48,44 +44,36 @@ def move() -> Response:
     if action not in rules.legal_moves(game):
         raise IllegalMoveError(action)
     if game is None or action == Move.START:
-        return _start()
+        return _start(game)
     game_session.save(KEY, rules.play(game, Move(action), secrets.randbelow))
     game_session.commit()
-    return game_session.back_to_game(deal=_linked_deal())
+    return game_session.back_to_game()
 
 
 @blueprint.post("/coach")
 def coach() -> Response:
     """Turn the odds on or off. This is no move, so the game's open forms stay valid."""
-    game_session.require_current_step(preferences.KEY)
-    chosen = preferences.load()
-    game_session.save(preferences.KEY, replace(chosen, coach=not chosen.coach))
-    game_session.commit()
-    return game_session.back_to_game(deal=_linked_deal())
-
-
-def _start() -> Response:
-    """Start a game, or send what was typed back to the form, which then shows its errors."""
-    typed = request.form.copy()
-    if "quick" in typed:
-        typed["cherries"] = str(QUICK_POT)
-    form = _start_form(typed)
-    if form.errors or form.cherries.data is None:
-        return game_session.back_to_game(**{f.name: typed.get(f.name, "")[:MAX_ECHO] for f in form})
-    game_session.save(
-        KEY, rules.new_game(form.cherries.data, form.deal.data or "", secrets.randbelow)
-    )
+    chosen, wanted = preferences.load(), request.args.get("turn")
+    if wanted is None:  # A form that does not say which way can only switch what it saw.
+        game_session.require_current_step(preferences.KEY)
+    is_on = not chosen.coach if wanted is None else wanted == "on"
+    game_session.save(preferences.KEY, replace(chosen, coach=is_on))
     game_session.commit()
     return game_session.back_to_game()
 
 
-def _start_form(values: "MultiDict[str, str]") -> StartForm:
-    """Return the start form, validated, with the host's pot unless another is given."""
-    form = StartForm(values, cherries=current_app.config["STARTING_CHERRIES"])
-    form.validate()
-    return form
+@blueprint.before_request
+def keep_settings() -> None:
+    """Keep a link's or a form's settings, even if the request turns out stale or fails."""
+    next_game.remember()
 
 
-def _linked_deal() -> str | None:
-    """Return a link's deal code. It stays in the address until a game can start with it."""
-    return request.args.get("deal", "")[:MAX_ECHO] or None
+def _start(last_game: Game | None) -> Response:
+    """Start a game. If the form has errors, its page shows them beside what was typed."""
+    form = next_game.start_form(last_game, QUICK_POT if "quick" in request.form else None)
+    if form.errors or (pot := form.cherries.data) is None:
+        return game_session.back_to_game()
+    game_session.save(KEY, rules.new_game(pot, form.deal.data or "", secrets.randbelow))
+    game_session.commit()
+    next_game.forget()
+    return game_session.back_to_game()

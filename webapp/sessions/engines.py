@@ -58,6 +58,7 @@ def _sqlite_engine(path: Path) -> Engine:
         connection.text_factory = lambda data: data.decode(errors="replace")
         connection.execute(f"PRAGMA journal_mode = {journal_mode}")
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA secure_delete = ON")  # What is forgotten is overwritten.
         connection.execute("PRAGMA foreign_keys = ON")
 
     return engine

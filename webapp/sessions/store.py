@@ -84,9 +84,12 @@ class Store:
             connection.execute(players.update().where(players.c.id == player), {"last_seen": now})
 
     def delete(self, player: str) -> None:
-        """Delete a player with all their entries."""
+        """Delete a player with all their entries. SQLite's log of their moves is emptied too."""
         with self._transaction() as connection:
             connection.execute(players.delete().where(players.c.id == player))
+        if self.engine.name == "sqlite":
+            with self._transaction() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
 
     def delete_idle(self, before: int, most: int) -> int:
         """Delete up to `most` players who were last seen before a time. Return how many."""

@@ -1,33 +1,41 @@
-"""Gives static files addresses that change with their content, so browsers keep them for good."""
+"""Serves the style sheets as one file and the scripts as another, for browsers to keep for good."""
 
+import gzip
 import hashlib
 from pathlib import Path
 
-from flask import Flask, Response, request, url_for
+from flask import Flask, Response, abort, request, url_for
 
 # Windows lets any program redefine a file type, and browsers are told not to guess.
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+FIRST = ("tokens.css", "base.css", "controls.css", "cards.css", "game.css")  # Others override them.
+LAST = ("game.js",)  # It starts what the other scripts define.
+
+
+def joined(folder: Path, suffix: str) -> bytes:
+    """Return all static files of one type as one."""
+    names = [*FIRST, *sorted({path.name for path in folder.iterdir()} - {*FIRST, *LAST}), *LAST]
+    return b"\n".join((folder / name).read_bytes() for name in names if name.endswith(suffix))
 
 
 def init_app(app: Flask) -> None:
-    """Add `asset(name)` to the templates, and cache what it points to."""
-    folder = Path(str(app.static_folder))
-    hashes = {path.name: _short_hash(path) for path in folder.iterdir() if path.suffix in TYPES}
+    """Add `asset(name)` to the templates. Its address changes when the file does."""
+    files = {f"site{suffix}": joined(Path(str(app.static_folder)), suffix) for suffix in TYPES}
+    packed = {name: gzip.compress(data) for name, data in files.items()}
+    hashes = {name: hashlib.sha256(data).hexdigest()[:10] for name, data in files.items()}
 
     @app.template_global()
     def asset(name: str) -> str:
-        return url_for("static", filename=name, v=hashes[name])
+        return url_for("bundle", name=name, v=hashes[name])
 
-    @app.after_request
-    def cache_for_good(response: Response) -> Response:
-        if request.endpoint == "static" and response.status_code < 400:
-            file = Path(request.path)
-            response.mimetype = TYPES.get(file.suffix, "application/octet-stream")
-            if request.args.get("v", "") == hashes.get(file.name):
-                response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
+    @app.get("/assets/<name>")
+    def bundle(name: str) -> Response:
+        if name not in files:
+            abort(404)
+        response = Response(files[name], mimetype=TYPES[Path(name).suffix])
+        response.vary.add("Accept-Encoding")
+        if request.accept_encodings["gzip"]:
+            response.data, response.content_encoding = packed[name], "gzip"
+        if request.args.get("v") == hashes[name]:
+            response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
         return response
-
-
-def _short_hash(path: Path) -> str:
-    """Return a few characters that change when the file does."""
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:10]

@@ -8,6 +8,7 @@ from werkzeug.exceptions import HTTPException
 from webapp.blackjack import IllegalMoveError
 from webapp.sessions.store import ConflictError, UnavailableError
 from webapp.web import game_session
+from webapp.web.notes import Note
 
 blueprint = Blueprint("errors", __name__)
 
@@ -40,13 +41,13 @@ UNAVAILABLE = (
 @blueprint.app_errorhandler(ConflictError)
 def stale_move(_error: ConflictError) -> ResponseReturnValue:
     """Show the current game to a form that was too late."""
-    return game_session.back_to_game(note="stale")
+    return game_session.back_to_game(Note.STALE)
 
 
 @blueprint.app_errorhandler(IllegalMoveError)
 def illegal_move(_error: IllegalMoveError) -> ResponseReturnValue:
     """Show the current game after a move that the rules refuse."""
-    return game_session.back_to_game(note="illegal")
+    return game_session.back_to_game(Note.ILLEGAL)
 
 
 @blueprint.app_errorhandler(CSRFError)

@@ -1,9 +1,9 @@
 """Lets a player on a shared computer delete their games."""
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, render_template, url_for
 from werkzeug import Response
 
-from webapp.web import game_session
+from webapp.web import browser_memory, game_session, notes
 
 blueprint = Blueprint("forget", __name__, url_prefix="/forget")
 
@@ -18,6 +18,7 @@ def page() -> str:
 
 @blueprint.post("/")
 def forget() -> Response:
-    """Delete the games and the cookie."""
+    """Delete the games and the cookies."""
     game_session.stored_session().forget()
-    return redirect(url_for("home.page", note="forgotten"), 303)
+    browser_memory.drop_all()
+    return notes.redirect_with(notes.Note.FORGOTTEN, url_for("home.page"))

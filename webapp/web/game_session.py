@@ -10,14 +10,10 @@ from webapp.sessions import serialization
 from webapp.sessions.serialization import State
 from webapp.sessions.session import StoredSession
 from webapp.sessions.store import ConflictError
+from webapp.web import notes
+from webapp.web.notes import Note
 
-# A note travels as a code in the address, because storing it would be a second, racing write.
-NOTES = {
-    "stale": "That page was out of date, so nothing changed. This is your game as it stands.",
-    "illegal": "That move is not possible now, so nothing changed.",
-    "forgotten": "Your games have been deleted from the server.",
-}
-UNREADABLE = "This saved game could not be read, so it starts afresh. Your other games are safe."
+MAX_ATTEMPT_LENGTH = 40
 
 
 def stored_session() -> StoredSession:
@@ -54,8 +50,13 @@ def report_damage(key: str, error: DamagedGameError) -> None:
 
 
 def save(key: str, state: object) -> None:
-    """Put something in the session, for `commit` to write."""
-    session[key] = serialization.encode(state)
+    """Put something in the session, for `commit` to write.
+
+    The page's script names each attempt at a move. When the name comes back with the game, the
+    script knows that its own move was the last, and not another tab's.
+    """
+    attempt = request.form.get("attempt", "")[:MAX_ATTEMPT_LENGTH]
+    session[key] = serialization.encode(state) | {"attempt": attempt}
 
 
 def commit() -> None:
@@ -63,11 +64,17 @@ def commit() -> None:
     stored_session().commit()
 
 
-def note_for(key: str | None = None) -> str | None:
-    """Return the short note that a page should open with, if any."""
-    return UNREADABLE if key in g.get("unreadable", ()) else NOTES.get(request.args.get("note", ""))
+def page_state(key: str) -> dict[str, Any]:
+    """Return what a game's template needs besides the game: its step, note and last attempt."""
+    stored, note = session.get(key), notes.take()
+    return {
+        "step": step(key),
+        "note": Note.UNREADABLE if key in g.get("unreadable", ()) else note,
+        "attempt": stored.get("attempt", "") if isinstance(stored, dict) else "",
+    }
 
 
-def back_to_game(**query: Any) -> Response:
+def back_to_game(note: Note | None = None) -> Response:
     """Answer a POST by sending the browser to the current game's page."""
-    return redirect(url_for(".page", **(request.view_args or {}), **query), 303)
+    address = url_for(".page", **(request.view_args or {}))
+    return notes.redirect_with(note, address) if note else redirect(address, 303)

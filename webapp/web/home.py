@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template
 
-from webapp.web import game_session
+from webapp.web import notes
 
 blueprint = Blueprint("home", __name__)
 
@@ -10,7 +10,7 @@ blueprint = Blueprint("home", __name__)
 @blueprint.get("/")
 def page() -> str:
     """Offer the two games, and then the tools."""
-    return render_template("web/home.html", note=game_session.note_for())
+    return render_template("web/home.html", note=notes.take())
 
 
 @blueprint.get("/rules/")

@@ -9,7 +9,6 @@ from webapp.blackjack import RANK_LETTERS
 
 RANK_NAMES = ("ace", *map(str, range(2, 11)), "jack", "queen", "king")
 SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
-COUNTABLE = 20  # Up to here a pot shows single cherries; past here, tens and hundreds too.
 
 # Where a card's pips lie, on a face of 100 by 140.
 _CORNERS = ((35, 32), (65, 32), (35, 108), (65, 108))
@@ -38,13 +37,6 @@ def rank_name(rank: int) -> str:
     return f"{'an' if rank in (1, 8) else 'a'} {RANK_NAMES[rank - 1]}"
 
 
-def heaps(pot: int) -> list[int]:
-    """Split a pot into what each drawn cherry is worth, so that it can be counted at a glance."""
-    if pot <= COUNTABLE:
-        return [1] * pot
-    return [100] * (pot // 100) + [10] * (pot % 100 // 10) + [1] * (pot % 10)
-
-
 def init_app(app: Flask) -> None:
     """Give the templates `card_picture`, `rank_picture` and `pot_picture`."""
     app.add_template_filter(rank_name)
@@ -66,4 +58,4 @@ def init_app(app: Flask) -> None:
     @app.template_global()
     @lru_cache(maxsize=256)
     def pot_picture(pot: int) -> Markup:
-        return draw("pot", heaps(pot))
+        return draw("pot", pot)

@@ -1,0 +1,88 @@
+"""The ways to bring a browser tab to each state of each page."""
+
+from dataclasses import replace
+from unittest.mock import Mock
+
+from tests.support.games import after_rounds, assignment, played, stacked
+from webapp import create_app
+from webapp.advisor.levels import Level
+from webapp.sessions.store import UnavailableError
+
+
+def send_with(tab, name, value):
+    """Send the advisor's form with one field changed, as a stale or forged one would be."""
+    tab.advise("5")
+    tab.page.eval_on_selector(f"#ask [name={name}]", "(e, value) => { e.value = value; }", value)
+    tab.type("6")
+
+
+def lose_the_connection(tab):
+    tab.advise("5")
+    tab.page.route("**/advisor/**", lambda route: route.abort(), times=1)
+    tab.type("6")
+
+
+def fail(tab, error):
+    """Show the page that the application makes of an error."""
+    app = create_app(tab.app.instance_path)
+    app.view_functions["cherries.page"] = Mock(side_effect=error)
+    reply = app.test_client().get("/cherries/")
+    answer = {"status": reply.status_code, "headers": dict(reply.headers), "body": reply.data}
+    tab.page.route("**/cherries/", lambda route: route.fulfill(**answer), times=1)
+    tab.page.goto("/cherries/")
+
+
+LONGEST_HAND = "AS AH AD AC 2S 2H 2D 2C 3S 3H 3D KS"
+GAME_STATES = {
+    "greeting": lambda tab: tab.page.goto("/cherries/"),
+    "bad-start": lambda tab: tab.page.goto("/cherries/?cherries=0"),
+    "empty-table": lambda tab: tab.sit_at(stacked("")),
+    "turn": lambda tab: tab.sit_at(played(after_rounds(24, 12), "continue draw draw")),
+    "won": lambda tab: tab.sit_at(played(stacked("KS QH JD 4C 5D"), "draw draw stand")),
+    "both-over": lambda tab: tab.sit_at(played(stacked("KS QH 4D 9C 6C TC"), "draw " * 3)),
+    "eleven-cards": lambda tab: tab.sit_at(played(stacked(LONGEST_HAND, 999), "draw " * 11)),
+    "twelve-cards": lambda tab: tab.sit_at(played(stacked(LONGEST_HAND), "draw " * 12)),
+    "reshuffled": lambda tab: tab.sit_at(played(stacked("4H", only=True), "draw stand")),
+    "stale": lambda tab: send_with(tab, "step", "0"),
+    "unconfirmed": lose_the_connection,
+    "linked": lambda tab: tab.sit_at(played(stacked("8H"), "draw"), "?deal=week5"),
+    "up-card": lambda tab: tab.advise("13 6", up_card=12),
+    "up-card-picker": lambda tab: (tab.advise("13 6"), tab.click("#up-card")),
+    "started-over": lambda tab: (tab.advise("13 6"), tab.click("#restart button")),
+    "game-over": lambda tab: tab.sit_at(played(replace(stacked("KS 8H", 3), lost=2), "stand")),
+    "quit": lambda tab: tab.sit_at(played(stacked(""), "quit")),
+    "coach": lambda tab: tab.coach(played(after_rounds(20, 12), "continue draw draw")),
+    "review": lambda tab: tab.coach(played(stacked("KS 8H 2D JD 9C"), "draw draw draw stand")),
+    "first-card": lambda tab: tab.advise(""),
+    "card-error": lambda tab: tab.advise("12 14"),
+    "another-card": lambda tab: tab.advise("1 6"),
+    "long-hand": lambda tab: tab.advise("2 1" + " 1 1" * 7 + " 1 2" + " 1 1" * 8),
+    "no-odds": lambda tab: tab.advise("1 1" + " 1 1" * 3, decks=1),
+    "dealer": lambda tab: tab.advise("13 9 27", Level.TWO_CARD),
+    "result": lambda tab: tab.advise("13 4 1 6 19", Level.THREE_CARD),
+    "ended": lambda tab: tab.advise("13 4 1 11 0"),
+    "full": lambda tab: tab.advise("", transcript="TIE\n" * 5000),
+}
+OTHER_STATES = {
+    "home": lambda tab: tab.page.goto("/"),
+    "rules": lambda tab: tab.page.goto("/rules/"),
+    "odds": lambda tab: tab.page.goto("/odds/?cards=10+6&up=10"),
+    "odds-errors": lambda tab: tab.page.goto("/odds/?cards=10+X&up=0&decks=9&level=x"),
+    "check": lambda tab: tab.page.goto("/check/"),
+    "check-match": lambda tab: tab.check("$ ./a.out\n" + assignment("unlimited")),
+    "check-differs": lambda tab: tab.check(assignment("3-card").replace("): 18", "):  18")),
+    "check-early": lambda tab: tab.check("Enter card (1-13): 4"),
+    "check-error": lambda tab: tab.check("Enter card (1-13): Enter card (1-13): Total(s): 20"),
+    "cases": lambda tab: (
+        tab.page.goto("/cases/?seed=1"),
+        tab.page.locator("text=hard-21").dispatch_event("click"),
+    ),
+    "forget": lambda tab: (tab.sit_at(stacked("")), tab.page.goto("/forget/")),
+    "nothing-to-forget": lambda tab: tab.page.goto("/forget/"),
+    "forged": lambda tab: send_with(tab, "csrf_token", "x"),
+    "too-large": lambda tab: send_with(tab, "step", "9" * 70_000),
+    "our-fault": lambda tab: fail(tab, ZeroDivisionError),
+    "unavailable": lambda tab: fail(tab, UnavailableError),
+    "not-found": lambda tab: tab.page.goto("/nowhere"),
+}
+STATES = GAME_STATES | OTHER_STATES
