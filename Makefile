@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# The commit that the benchmark compares the server with.
+RELEASE ?= 3dac52f
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
@@ -16,8 +18,13 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-bench: .venv/dev-installed
-	$(BIN)/python -m tests.bench $(ARGS)
+bench: .venv/dev-installed .venv/$(RELEASE)/bin/blackjack-lab
+	RELEASED_COMMAND=.venv/$(RELEASE)/bin/blackjack-lab $(BIN)/python -m tests.bench $(ARGS)
+
+.venv/$(RELEASE)/bin/blackjack-lab: | $(BIN)/pip
+	$(BIN)/python -m venv .venv/$(RELEASE)
+	git archive --prefix source/ $(RELEASE) | tar -x -C .venv/$(RELEASE)
+	cd .venv/$(RELEASE)/source && ../bin/pip install --quiet -c constraints.txt .
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

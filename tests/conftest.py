@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.players import ClientPlayer
+from tests.support.servers import Server
 from webapp import create_app
 
 pytest_plugins = ["tests.support.databases"]
@@ -30,3 +31,10 @@ def app(tmp_path):
 @pytest.fixture
 def player(app):
     return ClientPlayer(app)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real server, for the tests that do it no harm."""
+    with Server(tmp_path_factory.mktemp("instance")) as server:
+        yield server

@@ -23,6 +23,7 @@ from webapp.web import (
     home,
     pictures,
     security,
+    templating,
 )
 
 GAMES = (advisor_views, cherries_views)
@@ -43,10 +44,13 @@ def build_app(settings: Settings) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,  # An open form lasts as long as its game.
         WTF_CSRF_SSL_STRICT=False,  # The token is enough; proxies and browsers may drop a Referer.
     )
-    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    templating.init_app(app)
     store = Store(open_engine(settings.database_url, settings.folder))
     app.extensions["store"] = store
     app.session_interface = StoredSessionInterface(store, settings.session_days)
+    app.before_request(
+        errors.refuse_if_timed_out
+    )  # Before the CSRF check, which reads the database.
     CSRFProtect(app).exempt(check_views.blueprint)  # It changes nothing, so it needs no session.
     app.after_request(security.add_headers)
     app.after_request(browser_memory.send)

@@ -9,6 +9,8 @@ from tests.bench import growth, load, odds
 PARTS = {
     "throughput": load.throughput,
     "crowd": load.crowd,
+    "visitors": load.visitors,
+    "neighbours": load.neighbours,
     "growth": growth.measure,
     "odds": odds.measure,
 }

@@ -4,7 +4,7 @@ from flask import Flask, redirect, render_template, session
 from flask_wtf import FlaskForm
 from jinja2 import DictLoader
 
-from webapp.hosting import server
+from webapp.hosting import listener, server
 
 PAGE = '<p>{{ count }}</p><form method="post">{{ form.csrf_token }}<button>Add</button></form>'
 
@@ -23,6 +23,6 @@ def counter():
 
 
 if __name__ == "__main__":
-    listener = server.listen("127.0.0.1", "0")
-    print(server.address_of(listener, ""), flush=True)
-    server.run(app, listener)
+    socket = listener.listen("127.0.0.1", "0")
+    print(listener.address_of(socket, ""), flush=True)
+    server.run(app, socket, server.default_workers())

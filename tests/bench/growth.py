@@ -29,7 +29,7 @@ def timed_move(app, key, state, fields):
 
 def fill(app, count, game):
     ids, now = [secrets.token_hex(32) for _ in range(count)], int(time.time())
-    rows = {"csrf_token": json.dumps("0" * 40), "cherries": json.dumps(serialization.encode(game))}
+    rows = {"cherries": json.dumps(serialization.encode(game))}
     with app.extensions["store"].engine.begin() as connection:
         connection.execute(players.insert(), [{"id": id_, "last_seen": now} for id_ in ids])
         for name, text in rows.items():

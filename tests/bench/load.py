@@ -1,106 +1,128 @@
 """Many players at once on the real server, over loopback."""
 
 import asyncio
-import re
+import os
 import resource
 import sys
 import tempfile
 import time
+from contextlib import ExitStack, contextmanager
 from statistics import median, quantiles
 from urllib.parse import urlsplit
 
 import psutil
+import uvloop
 
-from tests.bench.moves import cherries_move
-from tests.support.servers import Server
+from tests.bench.client import Connection, play, visit
+from tests.bench.costly import costliest_check
+from tests.support.servers import COMMAND, Server
 
+OURS = (*COMMAND, "serve")
 BASELINE = (sys.executable, "-m", "tests.bench.baseline")
+RELEASED = (os.environ.get("RELEASED_COMMAND"), "serve")
 
 
-class Connection:
-    """A player who keeps one connection open."""
-
-    cookie = b""
-
-    async def open(self, port):
-        self.reader, self.writer = await asyncio.open_connection("127.0.0.1", port)
-        return self
-
-    async def request(self, method, body, status):
-        self.writer.write(
-            b"%s /cherries/ HTTP/1.1\r\nHost: bench\r\nCookie: %s\r\nContent-Length: %d\r\n"
-            b"Content-Type: application/x-www-form-urlencoded\r\n\r\n%s"
-            % (method, self.cookie, len(body), body)
-        )
-        head = await self.reader.readuntil(b"\r\n\r\n")
-        if head[9:12] != status or b"note=" in head:
-            raise ConnectionError(head)
-        if cookie := re.search(rb"Set-Cookie: (.*?);", head):
-            self.cookie = cookie[1]
-        return await self.reader.readexactly(int(re.search(rb"Content-Length: (\d+)", head)[1]))
+@contextmanager
+def servers(*commands):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096), hard))
+    with ExitStack() as stack:
+        folders = [stack.enter_context(tempfile.TemporaryDirectory()) for _ in commands]
+        pairs = zip(folders, commands, strict=True)
+        yield [stack.enter_context(Server(folder, command=command)) for folder, command in pairs]
 
 
-async def play(port, seconds, delay=0.0, pace=0.0):
-    """Move until the time is up, at most once per `pace`. Return how long each move took."""
-    player, times = await Connection().open(port), []
-    await asyncio.sleep(delay)
-    page = await player.request(b"GET", b"", b"200")
-    end = time.perf_counter() + seconds
-    while (began := time.perf_counter()) < end:
-        await player.request(b"POST", cherries_move(page), b"303")
-        page = await player.request(b"GET", b"", b"200")
-        times.append(time.perf_counter() - began)
-        await asyncio.sleep(pace - times[-1])
-    player.writer.close()
-    return times
+def port_of(server):
+    return urlsplit(server.url).port
 
 
-def moves_per_second(server, seconds):
-    async def run(port):
-        return await asyncio.wait_for(asyncio.gather(*(play(port, seconds) for _ in range(50))), 60)
+def together(jobs):
+    async def run():
+        return await asyncio.wait_for(asyncio.gather(*jobs), 120)
 
-    port, began = urlsplit(server.url).port, time.perf_counter()
-    return sum(map(len, asyncio.run(run(port)))) / (time.perf_counter() - began)
+    return uvloop.run(run())
+
+
+def in_turns(measure, contenders, turns):
+    """Return each server's median figure. The first turn is a warm-up."""
+    figures = [[measure(port_of(server)) for server in contenders] for _ in range(turns + 1)]
+    return map(median, zip(*figures[1:], strict=True))
 
 
 def throughput():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(folder) as ours,
-        Server(folder, command=BASELINE) as baseline,
-    ):
-        turns = [[moves_per_second(server, 3) for server in (ours, baseline)] for _ in range(6)]
-    rate, least = map(median, zip(*turns[1:], strict=True))  # The first turn is a warm-up.
-    yield (
-        "50 players: share of the baseline",
-        rate / least,
-        ">=",
-        0.4,
-        f"{rate:.0f} against {least:.0f} moves/s",
-    )
+    def moves_per_second(port):
+        began = time.perf_counter()
+        moves = sum(map(len, together(play(port, 3) for _ in range(50))))
+        return moves / (time.perf_counter() - began)
+
+    with servers(OURS, BASELINE, RELEASED) as contenders:
+        rate, bare, released = in_turns(moves_per_second, contenders, 5)
+    for name, other, target in (("bare Flask", bare, 0.4), ("the release", released, 1.8)):
+        detail = f"{rate:.0f} against {other:.0f} moves/s"
+        yield f"50 players, against {name}", rate / other, ">=", target, detail
+
+
+def visitors():
+    def median_wait(port):
+        return median(together(visit(port, n / 60) for n in range(300)))
+
+    with servers(OURS, RELEASED) as contenders:
+        wait, released = in_turns(median_wait, contenders, 2)
+    detail = f"{wait * 1000:.1f} ms against {released * 1000:.1f} ms"
+    yield "300 cold visitors in 5 s: times faster", released / wait, ">=", 2, detail
 
 
 def crowd():
-    async def run(port, process):
-        idle = [await Connection().open(port) for _ in range(1000)]
-        players = [asyncio.wait_for(play(port, 30, n / 150, pace=2), 90) for n in range(300)]
+    async def run(port, workers):
+        players = [asyncio.wait_for(play(port, 41, n / 150, pace=20), 100) for n in range(3000)]
         playing, memory = asyncio.gather(*players, return_exceptions=True), 0
         while not playing.done():
-            memory = max(memory, process.memory_info().rss)
-            await asyncio.sleep(0.5)
-        dropped = sum(connection.reader.at_eof() for connection in idle)
-        for connection in idle:
-            connection.writer.close()
-        return playing.result(), dropped, memory
+            memory = max(memory, *(worker.memory_info().rss for worker in workers.children()))
+            await asyncio.sleep(1)
+        return playing.result(), memory
 
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
-    with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
-        port, process = urlsplit(server.url).port, psutil.Process(server.process.pid)
-        results, dropped, memory = asyncio.run(run(port, process))
+    with servers(OURS) as (server,):
+        together([play(port_of(server), 0.5)])
+        results, memory = uvloop.run(run(port_of(server), psutil.Process(server.process.pid)))
     times = [each * 1000 for result in results if isinstance(result, list) for each in result]
-    errors = dropped + sum(not isinstance(result, list) for result in results)
+    errors = sum(not isinstance(result, list) for result in results)
     slow = quantiles(times, n=100)[98]
     detail = f"{len(times)} moves, median {median(times):.1f} ms, 99th percentile {slow:.1f} ms"
-    yield "300 players, 1,000 idle: errors", errors, "<=", 0, detail
-    yield "300 players, 1,000 idle: MB", memory / 1e6, "<=", 200, "the server's peak resident size"
+    yield "3,000 players: errors", errors, "<=", 0, detail
+    yield "3,000 players: MB for each worker", memory / 1e6, "<=", 100, "the largest resident size"
+
+
+def neighbours():
+    """Time one player's moves on a quiet server, and beside users who ask a lot of it."""
+    seconds, (kind, body) = 10, costliest_check()
+
+    async def keep_checking(port):
+        user, end, checked = await Connection().open(port), time.perf_counter() + seconds, 0
+        while time.perf_counter() < end:
+            await user.request(b"POST", b"/check/", [200, 503], body, kind)
+            checked += user.status == 200
+        user.writer.close()
+        return checked
+
+    async def stall(port):
+        user = await Connection().open(port)
+        user.start(b"POST", b"/check/", len(body), kind)
+        user.writer.write(body[:100_000])
+        await asyncio.sleep(seconds)
+        user.writer.close()
+        return 0
+
+    def beside(user, count):
+        times, *done = together([play(port, seconds, pace=0.05), *map(user, [port] * count)])
+        return median(times) * 1000, sum(done)
+
+    with servers(OURS) as (server,):
+        port = port_of(server)
+        quiet, _ = beside(stall, 0)
+        for name, user, count in (
+            ("costly checks", keep_checking, 4),
+            ("stalled uploads", stall, 60),
+        ):
+            busy, checked = beside(user, count)
+            detail = f"{busy:.1f} ms against {quiet:.1f} ms; {checked} checks answered"
+            yield f"A move beside {count} {name}", busy / quiet, "<=", 10, detail

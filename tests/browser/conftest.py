@@ -5,7 +5,7 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.servers import Server, need
+from tests.support.servers import need
 from tests.support.tabs import Tab
 from webapp import create_app
 
@@ -24,9 +24,8 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def site(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("instance")) as server:
-        yield server.url, create_app(server.instance)
+def site(server):
+    return server.url, create_app(server.instance)
 
 
 @pytest.fixture(scope="package")

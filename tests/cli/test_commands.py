@@ -59,7 +59,7 @@ def test_the_console_commands_load_no_heavy_library():
     listing = [sys.executable, "-c", "import sys, webapp.cli; print(*sys.modules)"]
     loaded = set(subprocess.check_output(listing, text=True).split())
     assert "webapp.checker.compare" in loaded
-    assert not loaded & {"numpy", "sqlalchemy", "flask", "waitress"}
+    assert not loaded & {"numpy", "sqlalchemy", "flask", "uvicorn"}
 
 
 def test_check_exits_0_1_or_2(tmp_path):

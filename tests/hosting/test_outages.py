@@ -1,61 +1,134 @@
-"""When the database fails, no move is acknowledged, and the server recovers by itself."""
+"""When the database fails, the real server acknowledges no move, and says why in one line."""
 
+import os
+import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from types import SimpleNamespace
 
 import psutil
+import psycopg
 import pytest
 
 from tests.support.players import ClientPlayer, HttpPlayer, Page
-from tests.support.servers import Server
+from tests.support.servers import Server, wait_for
 from webapp import create_app
+from webapp.hosting.backups import back_up
 
 
-def assert_draw_is_refused(player):
-    reply = player.request("POST", *player.page.filled("#move", action="draw"))
-    assert (reply.status, reply.headers.get("Location")) == (503, None)
+@contextmanager
+def playing(folder, database_url=""):
+    with Server(folder, env={"BLACKJACK_DATABASE_URL": database_url}) as server:
+        player = HttpPlayer(server.url)
+        player.start()
+        yield server, player
+
+
+def assert_plain_failure(server, player, cause):
+    """Many players at once get a 503, and so does the health check, but other pages answer."""
+    draw, before = player.page.filled("#move", action="draw"), len(server.log)
+    with ThreadPoolExecutor(31) as pool:
+        moves = [pool.submit(player.request, "POST", *draw) for _ in range(30)]
+        health = pool.submit(player.request, "GET", "/healthz")
+        assert player.request("GET", "/rules/").status == 200
+    assert {reply.result().status for reply in (*moves, health)} == {503}
+    reply = moves[0].result()
     assert "not confirmed" in Page.checked(reply.body).words("main")
-    assert "Content-Security-Policy" in reply.headers
+    assert ("Location" in reply.headers, "Content-Security-Policy" in reply.headers) == (
+        False,
+        True,
+    )
+    wait_for(lambda: server.log[before:].count(" 503 ") == 31)
+    (line,) = (line for line in server.log[before:].splitlines() if not line.endswith(" ms"))
+    assert cause in line
 
 
-def test_a_locked_database(app, player):
-    player.start()
-    other = sqlite3.connect(app.extensions["store"].engine.url.database)
-    other.execute("BEGIN EXCLUSIVE")
-    assert_draw_is_refused(player)
-    other.close()
+def assert_recovers(player):
+    wait_for(lambda: player.request("GET", "/healthz").status == 200)
     assert player.move("draw").cards("human") == ["7C"]
+
+
+def test_a_locked_sqlite(tmp_path):
+    with playing(tmp_path) as (server, player):
+        with closing(sqlite3.connect(tmp_path / "blackjack.sqlite3")) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            assert_plain_failure(server, player, "locked")
+        assert_recovers(player)
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit a running process's files")
 def test_a_disk_that_takes_no_more(tmp_path):
-    with Server(tmp_path) as server:
-        player, process = HttpPlayer(server.url), psutil.Process(server.process.pid)
-        player.start()
-        usual = process.rlimit(psutil.RLIMIT_FSIZE)
-        process.rlimit(psutil.RLIMIT_FSIZE, (4096, usual[1]))
-        assert_draw_is_refused(player)
+    with playing(tmp_path) as (server, player):
+        usual = psutil.Process().rlimit(psutil.RLIMIT_FSIZE)
+        for worker in server.workers:
+            worker.rlimit(psutil.RLIMIT_FSIZE, (8192, usual[1]))
+        assert_plain_failure(server, player, "disk")
         assert player.open("/cherries/").cards("human") == []
-        process.rlimit(psutil.RLIMIT_FSIZE, usual)
-        assert player.move("draw").cards("human") == ["7C"]
+        for worker in server.workers:
+            worker.rlimit(psutil.RLIMIT_FSIZE, usual)
+        assert_recovers(player)
 
 
-def test_a_postgres_restart(postgres, tmp_path, monkeypatch):
-    monkeypatch.setenv("BLACKJACK_DATABASE_URL", postgres.new_database())
-    player = ClientPlayer(create_app(tmp_path))
-    player.start()
-    postgres.stop()
-    try:
-        assert_draw_is_refused(player)
-        statuses = [player.request("GET", path).status for path in ("/healthz", "/cherries/", "/")]
-    finally:
-        postgres.start()
-    assert statuses == [503, 503, 200]
-    assert player.move("draw").cards("human") == ["7C"]
-    assert player.request("GET", "/healthz").status == 200
+def test_a_sqlite_file_that_is_gone_and_comes_back(tmp_path):
+    with playing(tmp_path) as (server, player):
+        (tmp_path / "blackjack.sqlite3").rename(tmp_path / "elsewhere")
+        assert_plain_failure(server, player, "was deleted")
+        (tmp_path / "elsewhere").rename(tmp_path / "blackjack.sqlite3")
+        assert_recovers(player)
 
 
-@pytest.mark.parametrize(("file_system", "has_log"), [("ext4", True), ("nfs4", False)])
+@pytest.mark.parametrize(
+    "replace", [os.replace, shutil.copyfile], ids=["moved over", "copied over"]
+)
+def test_a_replaced_sqlite_file_is_left_whole_for_the_next_start(tmp_path, replace):
+    with playing(tmp_path) as (server, player):
+        back_up(tmp_path / "blackjack.sqlite3", tmp_path / "backup")
+        player.move("draw")
+        replace(tmp_path / "backup", tmp_path / "blackjack.sqlite3")
+        assert_plain_failure(server, player, "was replaced")
+    later = player.joined_by(ClientPlayer(create_app(tmp_path)))
+    assert later.open("/cherries/").moves() == ["draw", "stand", "quit"]
+
+
+def test_a_corrupt_sqlite_file(tmp_path):
+    with playing(tmp_path) as (server, player):
+        (tmp_path / "blackjack.sqlite3").write_bytes(b"rubbish" * 9999)
+        assert_plain_failure(server, player, "corrupt")
+
+
+def test_a_locked_a_hung_a_stopped_and_a_deleted_postgres(postgres, tmp_path):
+    url = postgres.new_database()
+    with playing(tmp_path, url) as (server, player):
+        with psycopg.connect(url) as other:
+            other.execute("LOCK blackjack_players")
+            assert_plain_failure(server, player, "unavailable")
+        assert_recovers(player)
+        with postgres.suspended():
+            assert_plain_failure(server, player, "unavailable")
+        wait_for(lambda: player.request("GET", "/healthz").status == 200)
+        player = HttpPlayer(server.url)  # A move that was not confirmed may count after all.
+        player.start()
+        postgres.stop()
+        try:
+            assert_plain_failure(server, player, "connection")
+        finally:
+            postgres.start()
+        assert_recovers(player)
+        postgres.drop_database(url)
+        assert_plain_failure(server, player, "does not exist")
+
+
+def test_a_postgres_without_an_encoding_works(postgres, tmp_path, monkeypatch):
+    url = postgres.new_database("-E", "SQL_ASCII", "-T", "template0", "-l", "C")
+    monkeypatch.setenv("BLACKJACK_DATABASE_URL", url)
+    assert ClientPlayer(create_app(tmp_path)).start(deal="é🍒").words("bdi") == "é🍒"
+
+
+@pytest.mark.parametrize(
+    ("file_system", "has_log"),
+    [("ext4", True), ("nfs4", False), ("gpfs", False), ("vboxsf", False)],
+)
 def test_a_network_folder_does_without_write_ahead_logging(
     tmp_path, monkeypatch, file_system, has_log
 ):

@@ -21,30 +21,32 @@ http {{ access_log off; {temporary}
 @pytest.mark.parametrize("options", [(), ("--behind-proxy",)])
 def test_forwarded_headers_count_only_behind_a_proxy(tmp_path, options):
     headers = {
-        "X-Forwarded-Proto": "https",
+        "X-Forwarded-Proto": "https, https",
         "X-Forwarded-For": "127.0.0.77",
         "X-Forwarded-Prefix": "/forged",
     }
     with Server(tmp_path, *options) as server:
         reply = HttpPlayer(server.url).request("GET", "/cherries/", headers=headers)
         assert ("Secure" in reply.headers["Set-Cookie"]) == bool(options)
+        wait_for(lambda: "GET /cherries/" in server.log)
         assert ("127.0.0.77" in server.log) == bool(options)
         assert b"/forged" not in reply.body
 
 
 def test_everything_stays_under_the_sub_path(tmp_path):
-    with Server(tmp_path, "--prefix", "cs101/") as server:
+    root = "/user/a@b.test/8000"
+    with Server(tmp_path, "--prefix", "user/a@b.test/8000/") as server:
         player = HttpPlayer(server.url)
-        assert server.url.endswith("/cs101")
-        assert "Path=/cs101;" in player.request("GET", "/cs101/cherries/").headers["Set-Cookie"]
-        links = {a["href"] for a in player.open("/cs101/").select("a[href^='/']")}
+        assert server.url.endswith(root)
+        assert f"Path={root};" in player.request("GET", f"{root}/cherries/").headers["Set-Cookie"]
+        links = {a["href"] for a in player.open(f"{root}/").select("a[href^='/']")}
         pages = [player.open(link) for link in links]
-        pages += [player.start("/cs101"), player.open("/cs101/nowhere", 404)]
+        pages += [player.start(root), player.open(f"{root}/nowhere", 404)]
         tags = [tag for page in pages for tag in page.select("a, link, script, form")]
         addresses = {tag.get("href") or tag.get("src") or tag["action"] for tag in tags}
-        for path in ("/cs101", "/cs101/cherries", "/cs101/advisor/"):
+        for path in (root, f"{root}/cherries", f"{root}/advisor/"):
             addresses.add(player.request("GET", path).headers["Location"])
-        assert [a for a in addresses if not a.startswith(("#", "/cs101/", f"{server.url}/"))] == []
+        assert [a for a in addresses if not a.startswith(("#", f"{root}/", f"{server.url}/"))] == []
 
 
 @pytest.fixture

@@ -1,12 +1,10 @@
 """The real server, under kills, races and arbitrary input."""
 
-import signal
-import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from http.client import HTTPException
 from threading import Barrier
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import given, settings
@@ -14,39 +12,6 @@ from hypothesis import strategies as st
 
 from tests.support.players import HttpPlayer
 from tests.support.servers import Server, wait_for
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("instance")) as server:
-        yield server
-
-
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
-def test_it_prints_where_it_is_and_stops_cleanly(tmp_path, stop):
-    with Server(tmp_path) as server:
-        HttpPlayer(server.url).start()
-        server.process.send_signal(stop)
-        assert server.process.wait(10) == 0
-        assert str(tmp_path) in server.log
-        assert server.log.endswith(" ms\nStopped.\n")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["blackjack.sqlite3", "secret_key"]
-
-
-def test_the_log_has_a_line_for_each_request_and_no_secrets(server):
-    player = HttpPlayer(server.url)
-    token = player.start().select_one("[name=csrf_token]")["value"]
-    player.request("GET", "/forged%0Aline%1B?deal=private")
-    assert "127.0.0.1 POST /cherries/ 303" in server.log
-    assert "GET /forged%0Aline%1B 404" in server.log
-    secret = (server.instance / "secret_key").read_text()
-    assert not any(word in server.log for word in (*player.cookies.values(), token, secret, "priv"))
-
-
-def test_an_oversized_request_is_refused_before_it_is_sent(server):
-    with socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=10) as client:
-        client.sendall(b"POST /cherries/ HTTP/1.1\r\nHost: a\r\nContent-Length: 99000000\r\n\r\n")
-        assert client.recv(12) == b"HTTP/1.1 413"
 
 
 def test_kill_9_under_load_loses_no_acknowledged_move(database, tmp_path):

@@ -1,6 +1,7 @@
 """Settings, the instance folder, and the one line that a bad start-up prints."""
 
 import re
+import signal
 import socket
 import sys
 from pathlib import Path
@@ -8,15 +9,22 @@ from pathlib import Path
 import pytest
 
 from tests.support.players import ClientPlayer
-from tests.support.servers import command, free_port
+from tests.support.servers import free_port, invoke
 from webapp import create_app
 from webapp.errors import SetupError
 from webapp.hosting import instance
 from webapp.hosting.settings import load_settings
+from webapp.sessions import schema
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    monkeypatch.setattr(schema, "SETUP_SECONDS", 0)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)  # The command runs in this process.
 
 
 def refusal(folder, *options):
-    status, printed, complaint = command("serve", "--port", "0", "--instance", folder, *options)
+    status, printed, complaint = invoke("serve", "--port", "0", "--instance", folder, *options)
     assert (status, printed, complaint.count("\n")) == (1, "", 1), complaint
     return complaint
 
@@ -71,6 +79,7 @@ def test_the_instance_folder_is_never_in_the_virtual_environment(tmp_path, monke
         ("[server]\nport = 1", "'server'.* use only"),
         ("decks = 1\nDECKS = 2", "set twice"),
         ("DECKS: 2", "not valid TOML.*line 1"),
+        pytest.param("DECKS = " + "[" * 5000, "not valid TOML", id="deep"),
         ("SECRET_KEY = 5", "SECRET_KEY .* text in quotes"),
         ('DATABASE_URL = "nonsense"', "DATABASE_URL cannot be read"),
         ('DATABASE_URL = "sqlite://"', "neither PostgreSQL nor an SQLite file"),

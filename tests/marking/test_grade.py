@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support.servers import COMMAND, command, wait_for
+from tests.support.servers import COMMAND, command, is_gone, wait_for
 from webapp.advisor.levels import Level
 from webapp.checker.cases import cases_for
 from webapp.marking.grade import mark
@@ -106,13 +106,6 @@ def test_an_unruly_program_fails_with_the_reason(source, reason):
 
 def test_an_exit_status_alone_fails_nobody():
     assert reason_for(SOLUTION + "sys.exit(17)") is None
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize("leaves_group", [False, True])

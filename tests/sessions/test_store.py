@@ -9,8 +9,9 @@ import pytest
 from tests.support.players import ClientPlayer
 from webapp import create_app
 from webapp.sessions import interface
+from webapp.sessions.errors import ConflictError
 from webapp.sessions.schema import entries, players
-from webapp.sessions.store import ConflictError, Entry, Store
+from webapp.sessions.store import Entry, Store
 
 DAY = 24 * 3600
 

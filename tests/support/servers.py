@@ -10,7 +10,11 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 import pytest
+from click.testing import CliRunner
+
+from webapp.cli import main
 
 COMMAND = (sys.executable, "-m", "webapp")
 
@@ -30,6 +34,19 @@ def command(*arguments, given=b""):
     """Run `blackjack-lab`. Return its exit status, its output and its errors."""
     ended = subprocess.run([*COMMAND, *arguments], input=given, capture_output=True, timeout=120)
     return ended.returncode, ended.stdout.decode(), ended.stderr.decode()
+
+
+def invoke(*arguments, given=b""):
+    """Like `command`, but in this process, which is much quicker."""
+    ended = CliRunner().invoke(main, [*map(str, arguments)], given, catch_exceptions=False)
+    return ended.exit_code, ended.stdout, ended.stderr
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def free_port():
@@ -71,11 +88,17 @@ class Server:
 
         return wait_for(printed_address)[1]
 
+    @property
+    def workers(self):
+        return wait_for(psutil.Process(self.process.pid).children)
+
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
+        workers = psutil.Process(self.process.pid).children() if self.process.poll() is None else []
         self.process.kill()
         self.process.wait()
+        wait_for(lambda: all(is_gone(worker.pid) for worker in workers))
         self._log.close()
         Path(self._log.name).unlink()

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 from tests.support.games import after_rounds, assignment, played, stacked
 from webapp import create_app
 from webapp.advisor.levels import Level
-from webapp.sessions.store import UnavailableError
+from webapp.sessions.errors import UnavailableError
 
 
 def send_with(tab, name, value):

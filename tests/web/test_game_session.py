@@ -130,6 +130,20 @@ def test_another_players_token_is_refused(app, player):
     assert player.request("POST", *form).status == 400
 
 
+def test_another_visitors_token_is_refused_before_anything_is_stored(app, player):
+    player.open("/cherries/")
+    form = ClientPlayer(app).open("/cherries/").filled("#move", action="start")
+    assert player.request("POST", *form).status == 400
+    player.cookies = {}
+    assert player.request("POST", *form).status == 400
+
+
+def test_two_tabs_of_a_new_visitor_can_both_make_their_first_move(player):
+    other_tab = player.open("/advisor/2-card/").filled("#ask", answer="5")
+    player.start()
+    assert player.post(*other_tab).words("#status").endswith("You have 5.")
+
+
 def test_blocked_cookies_are_named_as_the_cause(player):
     form = player.open("/cherries/").filled("#move", action="start")
     player.cookies = {}

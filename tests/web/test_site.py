@@ -44,6 +44,14 @@ def test_pages_without_a_game_store_nothing(app, player, path):
         assert connection.execute(players.select()).all() == []
 
 
+@pytest.mark.parametrize("method", ["GET", "HEAD"])
+def test_a_visit_without_a_move_stores_nothing(app, player, method):
+    for path in ("/cherries/?deal=week3", "/advisor/2-card/", "/cherries/"):
+        assert player.request(method, path).status == 200
+    with app.extensions["store"].engine.connect() as connection:
+        assert connection.execute(players.select()).all() == []
+
+
 def test_only_hashed_assets_are_cached_for_good(player):
     address = player.open("/").select_one("link[rel=stylesheet]")["href"]
     assert "immutable" in player.request("GET", address).headers["Cache-Control"]

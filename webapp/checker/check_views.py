@@ -11,6 +11,7 @@ from webapp.checker.report import Report
 from webapp.checker.text import MAX_BYTES, TooLargeError, UncheckableError
 
 blueprint = Blueprint("check", __name__, url_prefix="/check")
+MAX_FIELDS = 100
 MAX_REQUEST_BYTES = 4 * MAX_BYTES  # Room for the largest text, escaped, and its inputs.
 
 
@@ -24,6 +25,10 @@ def page() -> str:
 def check() -> ResponseReturnValue:
     """Show the report above the form, which keeps its text for another try."""
     request.max_content_length = request.max_form_memory_size = MAX_REQUEST_BYTES
+    if request.mimetype != "multipart/form-data" and request.get_data().count(b"&") > MAX_FIELDS:
+        raise RequestEntityTooLarge  # Werkzeug counts only the parts of a multipart form.
+    if any(len(text) > MAX_BYTES for text in request.form.values()):
+        raise RequestEntityTooLarge  # Too large to be shown again, too.
     form = CheckForm(request.form)
     if not form.validate():
         return _render(form), 400

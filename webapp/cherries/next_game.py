@@ -51,8 +51,8 @@ def news_for(game: Game) -> StartForm | None:
 
 def _given() -> dict[str, str]:
     """Return the settings in this request. A form's outrank those in its address."""
-    values = request.args.to_dict() | request.form.to_dict()
-    return {name: values[name][:MAX_LENGTH] for name in FIELDS if name in values}
+    sources = (request.args, request.form) if request.method == "POST" else (request.args,)
+    return {name: it[name][:MAX_LENGTH] for it in sources for name in FIELDS if name in it}
 
 
 def _waiting() -> dict[str, str]:

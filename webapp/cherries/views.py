@@ -62,9 +62,9 @@ def coach() -> Response:
     return game_session.back_to_game()
 
 
-@blueprint.before_request
-def keep_settings() -> None:
-    """Keep a link's or a form's settings, even if the request turns out stale or fails."""
+@blueprint.url_value_preprocessor
+def keep_settings(_endpoint: str | None, _values: object) -> None:
+    """Keep a link's or a form's settings. This runs first, before the database can fail."""
     next_game.remember()
 
 

@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from webapp.cli.backup import backup, restore
 from webapp.cli.cases import cases
 from webapp.cli.check import check
 from webapp.cli.dialogue import dialogue
@@ -12,7 +13,7 @@ from webapp.cli.grade import grade
 from webapp.cli.serve import serve
 
 
-@click.group(commands=[serve, dialogue, check, cases, grade])
+@click.group(commands=[serve, backup, restore, dialogue, check, cases, grade])
 @click.version_option(package_name="blackjack-lab")
 def main() -> None:
     """Host two blackjack assignments, and check students' programs against them."""

@@ -11,6 +11,7 @@ from webapp.checker import findings
 from webapp.checker.cases import MAX_SEED
 from webapp.checker.findings import Finding, Marked
 from webapp.checker.report import Report
+from webapp.errors import SetupError
 
 INTERRUPTED = 130  # The usual exit status after Ctrl-C.
 
@@ -24,6 +25,9 @@ class LevelChoice(click.Choice[Level]):
 
 
 level_argument = click.argument("level", type=LevelChoice(Level))
+instance_option = click.option(
+    "--instance", metavar="DIR", help="The folder for settings and stored games."
+)
 seed_option = click.option(
     "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="Add random cases from this seed."
 )
@@ -33,6 +37,15 @@ class CouldNotError(click.ClickException):
     """A command could not do its job, which is not the same as finding a difference."""
 
     exit_code = 2
+
+
+@contextmanager
+def reporting_setup_errors() -> Iterator[None]:
+    """End a host's command with one line that says what to put right."""
+    try:
+        yield
+    except SetupError as error:
+        raise click.ClickException(str(error)) from error
 
 
 @contextmanager

@@ -1,33 +1,42 @@
 """`blackjack-lab serve`."""
 
+from contextlib import ExitStack
+
 import click
 
 from webapp import create_app
-from webapp.errors import SetupError
+from webapp.cli.common import instance_option, reporting_setup_errors
 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 serves the network.")
 @click.option("--port", default="8000", metavar="NUMBER", show_default=True, help="The TCP port.")
-@click.option("--instance", metavar="DIR", help="The folder for settings and stored games.")
+@instance_option
 @click.option("--prefix", default="", metavar="PATH", help="Serve under a path such as /cs101.")
 @click.option("--behind-proxy", is_flag=True, help="Believe a proxy's X-Forwarded headers.")
-def serve(host: str, port: str, instance: str | None, prefix: str, behind_proxy: bool) -> None:
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="Server processes.  [default: one for each core, up to 4]",
+)
+def serve(
+    host: str, port: str, instance: str | None, prefix: str, behind_proxy: bool, workers: int | None
+) -> None:
     """Run the web server until Ctrl-C."""
-    from webapp.hosting import server  # Imported late: the other commands need no waitress.
+    from webapp.hosting import backups, listener, server  # The other commands need none of these.
 
     server.stop_on_signals()
-    try:
-        prefix = server.clean_prefix(prefix)
-        listener = server.listen(host, port)
+    with reporting_setup_errors(), ExitStack() as running:
+        prefix = listener.clean_prefix(prefix)
+        socket = listener.listen(host, port)
         app = create_app(instance)
-    except SetupError as error:
-        raise click.ClickException(str(error)) from error
-    click.echo(f"Blackjack Lab is at {server.address_of(listener, prefix)}")
-    click.echo(f"Its data folder is {app.instance_path}")
-    click.echo("Press Ctrl-C to stop.")
-    try:
-        server.run(app, listener, prefix, behind_proxy)
-    finally:
-        app.extensions["store"].engine.dispose()  # So that SQLite folds its log into one file.
+        store = app.extensions["store"]
+        if store.path:
+            running.enter_context(backups.holding(store.path, alone=False))
+        running.callback(store.close)
+        click.echo(f"Blackjack Lab is at {listener.address_of(socket, prefix)}")
+        click.echo(f"Its data folder is {app.instance_path}")
+        click.echo("Press Ctrl-C to stop.")
+        server.run(app, socket, workers or server.default_workers(), prefix, behind_proxy)
     click.echo("Stopped.")

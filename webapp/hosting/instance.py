@@ -3,7 +3,6 @@
 import os
 import secrets
 import sys
-import tempfile
 from pathlib import Path
 
 import platformdirs
@@ -30,7 +29,9 @@ def prepare_folder(chosen: str | Path | None) -> Path:
         )
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe = folder / _draft_name()
+        probe.touch(exist_ok=False)
+        probe.unlink()
     except OSError as error:
         raise SetupError(
             f"Cannot write to the instance folder {folder} ({error.strerror}); "
@@ -62,7 +63,8 @@ def _publish(path: Path, text: str) -> None:
     A hard link appears at once with all its content, and fails if the name is taken. So servers
     that start together all end up reading the same key.
     """
-    handle, draft = tempfile.mkstemp(dir=path.parent)  # With mode 600.
+    draft = path.with_name(_draft_name())
+    handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     try:
         with os.fdopen(handle, "w") as file:
             file.write(text)
@@ -72,7 +74,12 @@ def _publish(path: Path, text: str) -> None:
     except FileExistsError:
         pass
     finally:
-        Path(draft).unlink()
+        draft.unlink()
+
+
+def _draft_name() -> str:
+    """Name a short-lived file. On Windows, `tempfile` would retry almost for ever."""
+    return f".draft-{secrets.token_hex(8)}"
 
 
 def _default_folder() -> Path:

@@ -1,58 +1,38 @@
-"""Opens the port, runs waitress on it, and stops cleanly."""
+"""Runs the application on uvicorn, in worker processes that share one port."""
 
-import errno
+import gc
 import logging
-import re
+import multiprocessing
+import os
 import signal
 import socket
 import sys
+import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from wsgiref.types import WSGIApplication
 
-from waitress.server import create_server
+import uvicorn
+from werkzeug.middleware.proxy_fix import ProxyFix
 
-from webapp.errors import SetupError
-from webapp.hosting.loop import Loop
-from webapp.hosting.request_log import with_request_log
-from webapp.text.typed import whole_number
+from webapp.hosting.bulkheads import Bulkheads
+from webapp.hosting.connections import CONNECTION_SECONDS, bounded_protocol
+from webapp.hosting.listener import BACKLOG
+from webapp.hosting.log import BackgroundLog, with_request_log
 
-THREADS = 4
-MAX_CONNECTIONS = 4000
-SPARE_FILES = 100  # Kept free for the database, static files and imports.
-# Waitress reads a whole body before the application sees it. Up to here the application refuses
-# an oversized one, with a helpful page; past here waitress does, without reading it.
-MAX_BODY_BYTES = 8 * 1024 * 1024
+MOST_DEFAULT_WORKERS = 4  # A lab server has other work too, and SQLite takes one writer at a time.
+GRACE_SECONDS = 4  # How long running requests get when the server stops.
+RESTART_PAUSE_SECONDS = 0.2  # So that a worker that cannot start does not fill the processor.
 
 
-def clean_prefix(prefix: str) -> str:
-    """Return a sub-path as "/cs101", or "" for none."""
-    parts = [part for part in prefix.split("/") if part]
-    if not all(re.fullmatch(r"[\w~-][\w.~-]*", part, re.ASCII) for part in parts):
-        raise SetupError(
-            f"--prefix {prefix!r} is not a plain path; use letters, digits and dashes, like /cs101."
-        )
-    return "".join(f"/{part}" for part in parts)
-
-
-def listen(host: str, typed_port: str) -> socket.socket:
-    """Open a port (0 for any free one), or raise a `SetupError` that says why not."""
-    port = whole_number(typed_port)
-    if port is None or not 0 <= port <= 65535:
-        raise SetupError(f"--port {typed_port!r} is not a port; choose a number from 1 to 65535.")
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family)
-    except (OSError, TypeError, ValueError) as error:
-        raise SetupError(_explain(error, host, port)) from error
-
-
-def address_of(listener: socket.socket, prefix: str) -> str:
-    """Return the address to open in a browser."""
-    host, port = listener.getsockname()[:2]
-    if host in ("0.0.0.0", "::"):  # Every interface: others reach this machine by its name.
-        host = socket.gethostname()
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix}/"
+def default_workers() -> int:
+    """Return one worker for each core that this process may use, up to a few."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, MOST_DEFAULT_WORKERS)
 
 
 def stop_on_signals() -> None:
@@ -64,60 +44,90 @@ def stop_on_signals() -> None:
 def run(
     application: WSGIApplication,
     listener: socket.socket,
+    workers: int,
     prefix: str = "",
     behind_proxy: bool = False,
 ) -> None:
-    """Serve until stopped."""
-    logging.basicConfig(
-        level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S"
-    )
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of any queue at all.
-    members: dict[int, Any] = {}
-    server = create_server(
-        with_request_log(application),
-        map=members,
-        sockets=[listener],
-        url_prefix=prefix,
-        threads=THREADS,
-        connection_limit=_connection_limit(),
-        max_request_body_size=MAX_BODY_BYTES,
-        max_request_header_size=64 * 1024,
-        ident="blackjack-lab",
-        **_proxy_options(behind_proxy),
-    )
+    """Serve until stopped. Windows cannot fork, so there this process is the one worker."""
+    work = partial(_serve, application, listener, prefix, behind_proxy)
+    gc.freeze()  # The collector then leaves alone what the workers share with this process.
     with suppress(SystemExit):
-        Loop(members).run()
-    server.task_dispatcher.shutdown()  # Lets running requests finish.
+        work("") if sys.platform == "win32" else _supervise(work, workers)
 
 
-def _proxy_options(behind_proxy: bool) -> dict[str, Any]:
-    """Believe forwarded headers only when told to. Otherwise waitress strips them."""
-    headers = {"x-forwarded-for", "x-forwarded-host", "x-forwarded-proto"}
-    return {"trusted_proxy": "*", "trusted_proxy_headers": headers} if behind_proxy else {}
-
-
-def _connection_limit() -> int:
-    """Raise the open-file limit as far as is needed and allowed, and stay within it."""
-    if sys.platform == "win32":
-        return 500  # Windows has only `select`, which watches 512 sockets.
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = MAX_CONNECTIONS + SPARE_FILES
-    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-    if soft != resource.RLIM_INFINITY and soft < allowed:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
-    return allowed - SPARE_FILES
-
-
-def _explain(error: Exception, host: str, port: int) -> str:
-    """Word a failure to open the port."""
-    match getattr(error, "errno", None):
-        case errno.EADDRINUSE:
-            return f"Port {port} is already in use; stop what uses it, or pick another with --port."
-        case errno.EACCES:
-            return f"This user may not open port {port}; pick one above 1023 with --port."
-    return (
-        f"--host {host!r} is not an address of this machine; "
-        "use 127.0.0.1 for this machine alone, or 0.0.0.0 for the whole network."
+def _serve(
+    application: WSGIApplication, listener: socket.socket, prefix: str, is_proxied: bool, news: str
+) -> None:
+    """Be a worker."""
+    log = BackgroundLog()
+    logging.basicConfig(handlers=[log], format="%(message)s", force=True)
+    if news:
+        log.write(news)
+    application = with_request_log(application, log)
+    config = uvicorn.Config(
+        Bulkheads(ProxyFix(application, x_host=1) if is_proxied else application, prefix),
+        http=bounded_protocol(),
+        interface="asgi3",
+        lifespan="off",
+        ws="none",
+        backlog=BACKLOG,
+        timeout_keep_alive=CONNECTION_SECONDS,
+        timeout_graceful_shutdown=GRACE_SECONDS - 1,
+        proxy_headers=False,
+        headers=[("server", "blackjack-lab")],
+        log_config=None,
+        access_log=False,
     )
+    try:
+        uvicorn.Server(config).run([listener])
+    finally:
+        log.finish()
+
+
+def _supervise(work: Callable[[str], None], count: int) -> None:
+    """Keep some workers running. This process writes no log, so a blocked one cannot stop it."""
+    lifeline = os.pipe()
+
+    def start(news: str = "") -> BaseProcess:
+        worker = multiprocessing.get_context("fork").Process(
+            target=_work_while_parent_lives, args=(partial(work, news), *lifeline)
+        )
+        worker.start()
+        return worker
+
+    workers: list[BaseProcess] = []
+    try:
+        workers.extend(start() for _ in range(count))
+        while wait([worker.sentinel for worker in workers]):
+            time.sleep(RESTART_PAUSE_SECONDS)
+            for place, worker in enumerate(workers):
+                if not worker.is_alive():
+                    news = f"Worker {worker.pid} ended with status {worker.exitcode}; replaced it."
+                    workers[place] = start(news)
+    finally:
+        _stop(workers)
+
+
+def _work_while_parent_lives(work: Callable[[], None], reading_end: int, writing_end: int) -> None:
+    """Work until told to stop, or until the parent's end of a pipe closes, as after `kill -9`."""
+
+    def watch() -> None:
+        os.read(reading_end, 1)
+        os._exit(1)
+
+    os.close(writing_end)
+    threading.Thread(target=watch, daemon=True).start()
+    with suppress(SystemExit):
+        work()
+    os._exit(0)  # Without waiting for a thread that a hung database holds.
+
+
+def _stop(workers: list[BaseProcess]) -> None:
+    """Let running requests finish, and then end the workers for sure."""
+    deadline = time.monotonic() + GRACE_SECONDS
+    for worker in workers:
+        worker.terminate()
+    for worker in workers:
+        worker.join(max(0, deadline - time.monotonic()))
+        worker.kill()
+        worker.join()

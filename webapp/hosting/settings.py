@@ -74,7 +74,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         return {}
     except OSError as error:
         raise SetupError(f"Cannot read {path} ({error.strerror}); make it readable.") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise SetupError(
             f'{path} is not valid TOML: {error}; write each line like DECKS = 6 or NAME = "text".'
         ) from error

@@ -13,22 +13,42 @@ from webapp.errors import SetupError
 
 SQLITE_FILE = "blackjack.sqlite3"
 PATIENCE_SECONDS = 2  # How long a request waits for the database before it answers 503.
-NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afs", "afpfs", "9p", "ceph", "lustre", "fuse.")
+NETWORK_FILE_SYSTEMS = (
+    "nfs",
+    "cifs",
+    "smb",
+    "afs",
+    "afpfs",
+    "9p",
+    "ceph",
+    "lustre",
+    "fuse.",
+    "gpfs",
+    "beegfs",
+    "vboxsf",
+    "virtiofs",
+)
 
 
 def open_engine(database_url: str | None, folder: Path) -> Engine:
     """Return an engine for a DATABASE_URL, or without one for SQLite in the instance folder."""
+    path = sqlite_path(database_url, folder)
+    return _sqlite_engine(path) if path else _postgres_engine(make_url(str(database_url).strip()))
+
+
+def sqlite_path(database_url: str | None, folder: Path) -> Path | None:
+    """Return the SQLite file that the settings name, or None if they name PostgreSQL."""
     if database_url is None:
-        return _sqlite_engine(folder / SQLITE_FILE)
+        return folder / SQLITE_FILE
     advice = "write it like postgresql://user:password@host/database, or remove it to use SQLite."
     try:
         url = make_url(database_url.strip())
     except (ArgumentError, ValueError):
         raise SetupError(f"DATABASE_URL cannot be read; {advice}") from None
     if url.get_backend_name() in ("postgres", "postgresql"):
-        return _postgres_engine(url)
+        return None
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
-        return _sqlite_engine(folder / str(url.database))
+        return folder / str(url.database)
     raise SetupError(f"DATABASE_URL names neither PostgreSQL nor an SQLite file; {advice}")
 
 
@@ -69,8 +89,13 @@ def _postgres_engine(url: URL) -> Engine:
     try:
         engine = create_engine(
             url.set(drivername="postgresql+psycopg"),
-            connect_args={"connect_timeout": PATIENCE_SECONDS, "tcp_user_timeout": 5000},
+            connect_args={
+                "connect_timeout": PATIENCE_SECONDS,
+                "tcp_user_timeout": 5000,
+                "client_encoding": "utf8",
+            },
             pool_pre_ping=True,
+            pool_timeout=PATIENCE_SECONDS,
             hide_parameters=True,
         )
     except ImportError as error:

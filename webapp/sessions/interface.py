@@ -7,8 +7,9 @@ from typing import Any
 from flask import Flask, Request, Response, request
 from flask.sessions import SessionInterface, SessionMixin
 
+from webapp.sessions.errors import UnavailableError
 from webapp.sessions.session import StoredSession
-from webapp.sessions.store import Store, UnavailableError
+from webapp.sessions.store import Store
 
 HOUR = 60 * 60
 DAY = 24 * HOUR

@@ -51,9 +51,9 @@ def prepare(engine: Engine) -> str:
             time.sleep(0.1)
 
 
-def cause_of(error: DBAPIError) -> str:
+def cause_of(error: Exception) -> str:
     """Return the database's own first line about a failure."""
-    return str(error.orig).partition("\n")[0]
+    return str(getattr(error, "orig", error)).partition("\n")[0]
 
 
 def _create(engine: Engine) -> str:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
 from flask.sessions import SessionMixin
 
 from webapp.sessions import cookies
@@ -83,7 +84,7 @@ class StoredSession(SessionMixin):
         return value
 
     def __setitem__(self, name: str, value: Any) -> None:
-        text = json.dumps(value, separators=(",", ":"))
+        text = json.dumps(value, separators=(",", ":"))  # As ASCII, for any database encoding.
         self._changes[name] = Entry(self.version(name) + 1, text)
 
     def __delitem__(self, name: str) -> None:
@@ -99,6 +100,6 @@ class StoredSession(SessionMixin):
 def _parsed(entry: Entry | None) -> Any:
     """Return an entry's value, or None if it has none that can be read."""
     try:
-        return json.loads(entry.json) if entry else None
-    except (ValueError, TypeError, RecursionError):
+        return msgspec.json.decode(entry.json) if entry else None
+    except (msgspec.DecodeError, ValueError, TypeError, RecursionError):
         return None

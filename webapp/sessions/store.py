@@ -1,38 +1,37 @@
-"""Players and their entries in the database. Every write is a compare-and-swap."""
+"""Players and their entries in the database. Every write is a compare-and-swap.
 
+The statements are plain SQL on SQLAlchemy's pooled connections. Sending them through its engine
+took an eighth of a move's time.
+"""
+
+import secrets
+import sys
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Engine, bindparam, exc, select, text
+from sqlalchemy import Engine, exc
 
 from webapp.sessions import schema
 from webapp.sessions.engines import PATIENCE_SECONDS
-from webapp.sessions.schema import entries, players, site
+from webapp.sessions.errors import ConflictError, UnavailableError
+from webapp.sessions.outages import Outage
+from webapp.sessions.sqlite_watch import SqliteWatch
 
-# The statements of every move are built once: building them took longer than running them.
-_LOAD = (
-    select(players.c.last_seen, entries.c.name, entries.c.version, entries.c.json)
-    .select_from(players.outerjoin(entries))
-    .where(players.c.id == bindparam("who"))
-)
-_ADD_PLAYER = text(
-    "INSERT INTO blackjack_players (id, last_seen) VALUES (:who, :now) ON CONFLICT DO NOTHING"
-)
-_SWAP = entries.update().where(
-    entries.c.player == bindparam("who"),
-    entries.c.name == bindparam("which"),
-    entries.c.version == bindparam("seen"),
-)
+_LOAD = """SELECT last_seen, name, version, json
+    FROM blackjack_players LEFT JOIN blackjack_entries ON player = id WHERE id = ?"""
+_ADD_PLAYER = "INSERT INTO blackjack_players (id, last_seen) VALUES (?, ?) ON CONFLICT DO NOTHING"
+_ADD_ENTRY = "INSERT INTO blackjack_entries (version, json, player, name) VALUES (?, ?, ?, ?)"
+_SWAP = """UPDATE blackjack_entries SET version = ?, json = ?
+    WHERE player = ? AND name = ? AND version = ?"""
+_TOUCH = "UPDATE blackjack_players SET last_seen = ? WHERE id = ?"
+_DELETE = "DELETE FROM blackjack_players WHERE id = ?"
+_DELETE_IDLE = """DELETE FROM blackjack_players WHERE last_seen < ?
+    AND id IN (SELECT id FROM blackjack_players WHERE last_seen < ? LIMIT ?)"""
 
-
-class ConflictError(Exception):
-    """Another request changed an entry first. Nothing was written."""
-
-
-class UnavailableError(Exception):
-    """The database cannot do its work just now."""
+Execute = Callable[..., Any]  # Runs a statement with its values, and returns the driver's cursor.
 
 
 class Entry(NamedTuple):
@@ -55,88 +54,121 @@ class Store:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.site_name = schema.prepare(engine)
+        self.outage = Outage()
+        self.path = Path(str(engine.url.database)) if engine.name == "sqlite" else None
         # SQLite takes one writer at a time, and makes the others sleep and try again. Waiting in
         # line here is quicker.
-        self._write_lock = threading.Lock() if engine.name == "sqlite" else None
+        self._write_lock = threading.Lock() if self.path else None
+        can_vanish = sys.platform != "win32"  # Windows lets nobody delete or replace an open file.
+        self._watch = SqliteWatch(self.path, self.site_name) if self.path and can_vanish else None
+        if self._watch:
+            with suppress(UnavailableError):  # A full disk is no reason not to start.
+                self.ping()  # Stamps the file.
+                self._checkpoint()
         engine.dispose()  # A WSGI server may fork next, and a connection must not be shared.
 
     def load(self, player: str) -> StoredPlayer | None:
-        """Return a player, or None for an id that was never issued or has been deleted."""
-        with _translated_errors(), self.engine.connect() as connection:
-            rows = connection.execute(_LOAD, {"who": player}).all()
+        """Return a player, or None if nothing is stored for them."""
+        self._check_file()
+        with self._connection() as execute:
+            rows = execute(_LOAD, player).fetchall()
         found = {name: Entry(version, json) for _, name, version, json in rows if name}
-        return StoredPlayer(rows[0].last_seen, found) if rows else None
+        return StoredPlayer(rows[0][0], found) if rows else None
 
     def create(self, player: str, now: int, first_entries: Mapping[str, Entry]) -> None:
         """Add a player, unless the first move of another game has just done so."""
-        with self._transaction() as connection:
-            connection.execute(_ADD_PLAYER, {"who": player, "now": now})
-            _write(connection, player, first_entries)
+        with self._transaction() as execute:
+            execute(_ADD_PLAYER, player, now)
+            _write(execute, player, first_entries)
 
     def save(self, player: str, changes: Mapping[str, Entry]) -> None:
         """Commit entries, each as the successor of the stored version, or raise `ConflictError`."""
-        with self._transaction() as connection:
-            _write(connection, player, changes)
+        with self._transaction() as execute:
+            _write(execute, player, changes)
 
     def touch(self, player: str, now: int) -> None:
         """Note that a player is still around."""
-        with self._transaction() as connection:
-            connection.execute(players.update().where(players.c.id == player), {"last_seen": now})
+        with self._transaction() as execute:
+            execute(_TOUCH, now, player)
 
     def delete(self, player: str) -> None:
         """Delete a player with all their entries. SQLite's log of their moves is emptied too."""
-        with self._transaction() as connection:
-            connection.execute(players.delete().where(players.c.id == player))
-        if self.engine.name == "sqlite":
-            with self._transaction() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+        with self._transaction() as execute:
+            execute(_DELETE, player)
+        self._checkpoint()
 
     def delete_idle(self, before: int, most: int) -> int:
         """Delete up to `most` players who were last seen before a time. Return how many."""
-        is_idle = players.c.last_seen < before
-        batch = select(players.c.id).where(is_idle).limit(most)
-        with self._transaction() as connection:
-            statement = players.delete().where(players.c.id.in_(batch), is_idle)
-            return connection.execute(statement).rowcount
+        with self._transaction() as execute:
+            return int(execute(_DELETE_IDLE, before, before, most).rowcount)
 
     def ping(self) -> None:
-        """Raise `UnavailableError` unless the database answers."""
-        with _translated_errors(), self.engine.connect() as connection:
-            connection.execute(site.select()).all()
+        """Raise `UnavailableError` unless a move could be stored. It writes, but leaves nothing."""
+        nobody = secrets.token_hex(32)
+        with self._transaction() as execute:
+            execute(_ADD_PLAYER, nobody, 0)
+            _write(execute, nobody, {"ping": Entry(1, "null")})
+            execute(_DELETE, nobody)
+
+    def close(self) -> None:
+        """Leave SQLite as one file, unless that file is no longer the server's."""
+        with suppress(UnavailableError):
+            self._checkpoint()
+            self.engine.dispose()
+
+    def _checkpoint(self) -> None:
+        """Move all that is in SQLite's write-ahead log to its main file, and empty the log."""
+        if self.path:
+            self._check_file()
+            with self._connection() as execute:
+                execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            self._check_file()
+
+    def _check_file(self) -> None:
+        """Raise `UnavailableError` if SQLite's file is gone."""
+        if self._watch:
+            self._watch.check()
 
     @contextmanager
-    def _transaction(self) -> Iterator[Connection]:
-        """Write, and commit on the way out."""
+    def _transaction(self) -> Iterator[Execute]:
+        """Write, and commit on the way out. The file must be there both before and after."""
         if self._write_lock and not self._write_lock.acquire(timeout=PATIENCE_SECONDS):
             raise UnavailableError("database is locked")
         try:
-            with _translated_errors(), self.engine.begin() as connection:
-                yield connection
+            self._check_file()
+            with self._connection() as execute:
+                yield execute
+                if self._watch:
+                    self._watch.stamp(execute)
+            self._check_file()
+            self.outage.end()
         finally:
             if self._write_lock:
                 self._write_lock.release()
 
+    @contextmanager
+    def _connection(self) -> Iterator[Execute]:
+        """Borrow a connection, commit, and turn the driver's errors into this package's two."""
+        driver = self.engine.dialect.loaded_dbapi
+        mark = "?" if self.path else "%s"
+        try:
+            connection = self.engine.raw_connection()
+            try:
+                cursor: Any = connection.cursor()
+                yield lambda sql, *values: cursor.execute(sql.replace("?", mark), values)
+                connection.commit()
+            finally:
+                connection.close()  # The pool rolls back what is left, or drops a broken one.
+        except driver.IntegrityError as error:
+            raise ConflictError from error
+        except (driver.Error, exc.SQLAlchemyError) as error:
+            raise UnavailableError(schema.cause_of(error)) from error
 
-def _write(connection: Connection, player: str, changes: Mapping[str, Entry]) -> None:
+
+def _write(execute: Execute, player: str, changes: Mapping[str, Entry]) -> None:
     """Write entries. The loser of a race breaks the primary key, or finds the version moved on."""
     for name, (version, json) in changes.items():
-        row = {"version": version, "json": json}
         if version == 1:
-            connection.execute(entries.insert(), row | {"player": player, "name": name})
-            continue
-        where = {"who": player, "which": name, "seen": version - 1}
-        if connection.execute(_SWAP, row | where).rowcount != 1:
+            execute(_ADD_ENTRY, version, json, player, name)
+        elif execute(_SWAP, version, json, player, name, version - 1).rowcount != 1:
             raise ConflictError
-
-
-@contextmanager
-def _translated_errors() -> Iterator[None]:
-    """Turn SQLAlchemy's errors into this module's two."""
-    try:
-        yield
-    except exc.IntegrityError as error:
-        raise ConflictError from error
-    except exc.DBAPIError as error:
-        raise UnavailableError(schema.cause_of(error)) from error
-    except exc.TimeoutError as error:
-        raise UnavailableError("every connection is busy") from error

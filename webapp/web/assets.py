@@ -3,8 +3,9 @@
 import gzip
 import hashlib
 from pathlib import Path
+from typing import Any
 
-from flask import Flask, Response, abort, request, url_for
+from flask import Flask, Response, abort, request
 
 # Windows lets any program redefine a file type, and browsers are told not to guess.
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -24,9 +25,11 @@ def init_app(app: Flask) -> None:
     packed = {name: gzip.compress(data) for name, data in files.items()}
     hashes = {name: hashlib.sha256(data).hexdigest()[:10] for name, data in files.items()}
 
+    url_for: Any = app.jinja_env.globals["url_for"]
+
     @app.template_global()
     def asset(name: str) -> str:
-        return url_for("bundle", name=name, v=hashes[name])
+        return str(url_for("bundle", name=name, v=hashes[name]))
 
     @app.get("/assets/<name>")
     def bundle(name: str) -> Response:

@@ -3,19 +3,27 @@
 from flask import Blueprint, current_app, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
 from webapp.blackjack import IllegalMoveError
-from webapp.sessions.store import ConflictError, UnavailableError
+from webapp.sessions.errors import ConflictError, UnavailableError
 from webapp.web import game_session
 from webapp.web.notes import Note
 
 blueprint = Blueprint("errors", __name__)
 
+TIMED_OUT = (
+    "blackjack.timed_out"  # Set in the WSGI environment: what the server gave up waiting for.
+)
+
 EXPLANATIONS = {
     404: ("There is no such page", "Check the address. Your games are as you left them."),
     405: ("This address cannot be used that way", "Nothing changed. Use the buttons on the page."),
     413: ("That was too large", "The server refused it unread, so nothing changed. Send less."),
+    503: (
+        "The checker is busy",
+        "Your text was not checked. In a moment, reload this page to send it again, or go Back.",
+    ),
     500: (
         "Something went wrong",
         "The fault is the server's, and is in its log. Please try again.",
@@ -36,6 +44,15 @@ UNAVAILABLE = (
     "The server's database is busy, full or restarting, so your last move is not confirmed. "
     "All earlier moves are safe. Go back in a moment, and if this goes on, tell your instructor.",
 )
+
+
+def refuse_if_timed_out() -> None:
+    """Answer for a request that the server has given up on, without doing its work."""
+    match request.environ.get(TIMED_OUT):
+        case "database":
+            raise UnavailableError("it did not answer in time: it is hung, locked or overloaded")
+        case "checker":
+            raise ServiceUnavailable(retry_after=2)
 
 
 @blueprint.app_errorhandler(ConflictError)
@@ -59,7 +76,7 @@ def failed_csrf_check(_error: CSRFError) -> ResponseReturnValue:
 @blueprint.app_errorhandler(UnavailableError)
 def database_unavailable(error: UnavailableError) -> ResponseReturnValue:
     """Admit that the move is not confirmed, and tell the host why."""
-    current_app.logger.error("The database is unavailable: %s", error)
+    log_outage(error)
     return _page(*UNAVAILABLE), 503, {"Retry-After": "5"}
 
 
@@ -69,6 +86,12 @@ def http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     heading, text = EXPLANATIONS.get(status, (error.name, "Nothing changed."))
     return _page(heading, text), status, error.get_headers()
+
+
+def log_outage(error: UnavailableError) -> None:
+    """Tell the host the cause: once, and not for every request."""
+    if current_app.extensions["store"].outage.is_news():
+        current_app.logger.error("The database is unavailable: %s", error)
 
 
 def _page(heading: str, text: str) -> str:

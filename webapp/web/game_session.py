@@ -7,9 +7,9 @@ from werkzeug import Response
 
 from webapp.errors import DamagedGameError
 from webapp.sessions import serialization
+from webapp.sessions.errors import ConflictError
 from webapp.sessions.serialization import State
 from webapp.sessions.session import StoredSession
-from webapp.sessions.store import ConflictError
 from webapp.web import notes
 from webapp.web.notes import Note
 

@@ -1,0 +1,88 @@
+"""`backup` and `restore` cannot hurt."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support.players import ClientPlayer, HttpPlayer
+from tests.support.servers import Server, invoke
+from webapp import create_app
+
+
+@pytest.fixture
+def live(app, player, tmp_path):
+    """Return the path of a database that holds one game, and that nobody has open."""
+    player.start()
+    app.extensions["store"].close()
+    return tmp_path / "instance/blackjack.sqlite3"
+
+
+def run(verb, file, live):
+    return invoke(verb, file, "--instance", live.parent)
+
+
+def test_a_backup_made_while_serving_is_restored_only_once_the_server_stops(tmp_path):
+    live, backup = tmp_path / "instance/blackjack.sqlite3", tmp_path / "games"
+    with Server(live.parent) as server:
+        assert server.url
+        assert run("backup", backup, live)[0] == 0
+        assert "stop it" in run("restore", backup, live)[2]
+        player = HttpPlayer(server.url)
+        player.start()
+        assert run("backup", backup, live)[1].endswith("Players in it: 1.\n")
+        player.move("draw")
+    status, printed, _ = run("restore", backup, live)
+    assert (status, backup.stat().st_mode & 0o777, live.stat().st_mode & 0o777) == (0, 0o600, 0o600)
+    for kept, cards in ((None, []), (printed.split()[-1], ["7C"])):
+        assert kept is None or run("restore", kept, live)[0] == 0
+        app = create_app(live.parent)
+        assert player.joined_by(ClientPlayer(app)).open("/cherries/").cards("human") == cards
+        app.extensions["store"].close()
+
+
+def test_a_restore_mends_a_damaged_database_and_keeps_it(live, player, tmp_path):
+    run("backup", tmp_path / "games", live)
+    live.write_text("damaged" * 999)
+    assert run("restore", tmp_path / "games", live)[0] == 0
+    assert [path.read_text()[:7] for path in live.parent.glob("*.replaced-*")] == ["damaged"]
+    assert (
+        "draw" in player.joined_by(ClientPlayer(create_app(live.parent))).open("/cherries/").moves()
+    )
+
+
+@pytest.mark.parametrize("source", ["absent", "empty", "text", "cut short", "scribbled", "foreign"])
+def test_a_bad_source_is_refused_and_nothing_changes(live, tmp_path, source):
+    whole, path = live.read_bytes(), tmp_path / "source"
+    contents = {"empty": b"", "text": b"hello" * 999, "cut short": whole[:9000]}
+    contents["scribbled"] = whole[:8192] + b"\xff" * (len(whole) - 8192)
+    if source in contents:
+        path.write_bytes(contents[source])
+    if source == "foreign":
+        with closing(sqlite3.connect(path)) as other:
+            other.execute("CREATE TABLE pupils (name)")
+    status, _, complaint = run("restore", path, live)
+    assert (status, complaint.count("\n"), "Nothing was changed" in complaint) == (1, 1, True)
+    assert (live.read_bytes(), len(list(live.parent.iterdir()))) == (whole, 2)
+
+
+def test_a_restore_is_refused_under_another_wsgi_server(live, player, tmp_path):
+    run("backup", tmp_path / "games", live)
+    player.move("draw")
+    assert "stop it" in run("restore", tmp_path / "games", live)[2]
+
+
+def test_a_backup_replaces_no_other_file_and_no_good_backup_with_a_bad_one(live, tmp_path):
+    (tmp_path / "thesis").write_text("precious")
+    assert "not a backup" in run("backup", tmp_path / "thesis", live)[2]
+    assert "itself" in run("backup", live, live)[2]
+    run("backup", tmp_path / "games", live)
+    good = (tmp_path / "games").read_bytes()
+    live.write_text("damaged" * 999)
+    assert run("backup", tmp_path / "games", live)[0] == 1
+    assert (tmp_path / "games").read_bytes() == good
+
+
+def test_postgres_is_left_to_its_own_tools(live, tmp_path, monkeypatch):
+    monkeypatch.setenv("BLACKJACK_DATABASE_URL", "postgresql://127.0.0.1/unused")
+    assert "pg_dump" in run("backup", tmp_path / "games", live)[2]

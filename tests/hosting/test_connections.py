@@ -1,0 +1,126 @@
+"""Many connections, slow ones, oversized ones, and ones that vanish."""
+
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+from tests.support.players import HttpPlayer, Page
+from tests.support.servers import Server, wait_for
+
+# A server whose limits are small enough to reach, whose page is larger than any buffer, and whose
+# checker works until it is told to stop.
+SMALL_SERVER = """
+import os, threading
+from webapp.hosting import connections, listener, server
+from webapp.web.errors import TIMED_OUT
+connections.CONNECTION_SECONDS, connections.MAX_CONNECTIONS = int(os.environ["SECONDS"]), 12
+told = threading.Event()
+
+def application(environ, start_response):
+    path = environ["PATH_INFO"]
+    if path == "/check/" and TIMED_OUT not in environ:
+        told.wait()
+    if path == "/stop":
+        told.set()
+    pieces = [b"x" * 1_000_000] * (int(path[1:]) if path[1:].isdigit() else 0)
+    status = "503 Busy" if TIMED_OUT in environ else "200 OK"
+    start_response(status, [("Content-Length", str(sum(map(len, pieces))))])
+    return pieces
+
+socket = listener.listen("127.0.0.1", "0")
+print(listener.address_of(socket, ""), flush=True)
+server.run(application, socket, workers=1)
+"""
+
+
+def connect(server):
+    return socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=20)
+
+
+def small_server(folder, seconds=60):
+    command = sys.executable, "-c", SMALL_SERVER
+    return Server(folder, command=command, env={"SECONDS": str(seconds)})
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    with small_server(tmp_path_factory.mktemp("instance")) as server:
+        yield server
+
+
+def test_a_game_goes_on_beside_idle_stalled_and_vanishing_connections(server):
+    with ExitStack() as stack:
+        idle = [stack.enter_context(connect(server)) for _ in range(200)]
+        for stalled, path in zip(idle[1:], [b"check", b"cherries"] * 30, strict=False):
+            stalled.sendall(b"POST /%s/ HTTP/1.1\r\nHost: a\r\nContent-Length: 99\r\n\r\n1" % path)
+        for _ in range(50):
+            with connect(server) as hasty:
+                hasty.sendall(b"GET /rules/ HTTP/1.1\r\nHost: a\r\n\r\n")
+        player = HttpPlayer(server.url)
+        player.start()
+        assert player.move("draw").cards("human") == ["7C"]
+        idle[0].sendall(b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n")
+        assert idle[0].recv(12) == b"HTTP/1.1 200"
+
+
+@pytest.mark.parametrize("megabytes", [8, 30])
+def test_a_slow_reader_gets_all_of_two_large_pipelined_replies(small, megabytes):
+    request = b"GET /%d HTTP/1.1\r\nHost: a\r\n" % megabytes
+    with connect(small) as client:
+        client.sendall(request + b"\r\n" + request + b"Connection: close\r\n\r\n")
+        client.recv(1, socket.MSG_PEEK)
+        assert HttpPlayer(small.url).request("GET", "/0").status == 200
+        assert client.makefile("rb").read().count(b"x") == 2 * megabytes * 1_000_000
+
+
+def test_at_the_limit_the_longest_idle_connection_makes_room(small):
+    with ExitStack() as stack:
+        idle = [stack.enter_context(connect(small)) for _ in range(15)]
+        assert HttpPlayer(small.url).request("GET", "/0").status == 200
+        assert idle[0].recv(1) == b""
+
+
+def test_a_silent_client_and_one_that_never_reads_are_dropped_in_time(tmp_path):
+    with small_server(tmp_path, 1) as server, connect(server) as silent, connect(server) as deaf:
+        deaf.sendall(b"GET /30 HTTP/1.1\r\nHost: a\r\n\r\n")
+        assert silent.recv(1) == b""
+        (worker,) = server.workers
+        wait_for(lambda: {c.status for c in worker.net_connections()} == {psutil.CONN_LISTEN})
+
+
+def test_a_busy_checker_answers_503_and_holds_up_no_other_page(small):
+    player = HttpPlayer(small.url)
+    with ThreadPoolExecutor(3) as pool:
+        checks = [pool.submit(player.request, "POST", "/check/", {"a": "b"}) for _ in range(3)]
+        wait_for(lambda: sum(check.done() for check in checks) == 2)
+        assert player.request("GET", "/stop").status == 200
+    assert sorted(check.result().status for check in checks) == [200, 503, 503]
+
+
+def test_an_oversized_request_is_refused_before_it_is_sent(server):
+    with connect(server) as client:
+        client.sendall(b"POST /cherries/ HTTP/1.1\r\nHost: a\r\nContent-Length: 99000000\r\n\r\n")
+        assert client.recv(12) == b"HTTP/1.1 413"
+
+
+def test_endless_headers_are_refused(server):
+    with connect(server) as client:
+        client.sendall(b"GET / HTTP/1.1\r\nHost: ".ljust(64 * 1024, b"a"))
+        assert client.recv(12) == b"HTTP/1.1 431"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"x" * 33_000_000, b"&a" * 1_000_000, b"transcript=" + b'"' * 4_000_000, [b"x" * 999_999] * 5],
+    ids=["33 MB", "empty fields", "quotes", "chunked"],
+)
+def test_a_large_request_gets_a_short_page(server, body):
+    kind = {"Content-Type": "application/x-www-form-urlencoded"}
+    reply = HttpPlayer(server.url).send("POST", "/check/", body, kind)
+    assert (reply.status, len(reply.body) < 20_000) == (413, True)
+    assert "1 MB" in Page.checked(reply.body).words(".error")

@@ -1,0 +1,124 @@
+"""Backs up and restores the SQLite database. A file is checked before it replaces another."""
+
+import os
+import sqlite3
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from webapp.errors import SetupError
+from webapp.sessions import schema
+from webapp.sessions.sqlite_watch import SIDE_FILES, set_aside
+
+RUNNING = "A server is using the database; stop it, and then restore."
+
+
+def back_up(database: Path, target: Path) -> int:
+    """Write a checked, private copy, while a server runs or not. Return how many players it has."""
+    if target.resolve() in [Path(f"{database.resolve()}{end}") for end in ("", *SIDE_FILES)]:
+        raise SetupError(f"{target} is the database itself; choose another file.")
+    if target.exists() and target.stat().st_size and not _is_backup(target):
+        raise SetupError(f"{target} exists and is not a backup; choose another file.")
+    with _checked_copy(database, target.parent) as (copy, players):
+        copy.replace(target)
+    return players
+
+
+def restore(source: Path, database: Path) -> Path | None:
+    """Put a backup in the database's place. Return where the old one is kept, if there was one."""
+    with _checked_copy(source, database.parent) as (copy, _), holding(database, alone=True):
+        had_one = database.exists()
+        if had_one and _is_open_elsewhere(database):
+            raise SetupError(RUNNING)
+        if sys.platform != "win32":  # Root may be restoring for the user that the server runs as.
+            owner = (database if had_one else database.parent).stat()
+            with suppress(PermissionError):
+                os.chown(copy, owner.st_uid, owner.st_gid)
+        kept = set_aside(database, "replaced", ("", *SIDE_FILES))
+        copy.replace(database)
+    return kept if had_one else None
+
+
+@contextmanager
+def holding(database: Path, *, alone: bool) -> Iterator[None]:
+    """Lock the database's folder: servers share the lock, and a restore needs it alone."""
+    if sys.platform == "win32":  # There, a file that is in use cannot be replaced anyway.
+        yield
+        return
+    import fcntl
+
+    folder = os.open(database.parent, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+    except BlockingIOError:
+        os.close(folder)
+        raise SetupError(RUNNING) from None
+    except OSError:
+        pass  # Some network folders cannot be locked. SQLite's own lock is checked too.
+    try:
+        yield
+    finally:
+        os.close(folder)
+
+
+@contextmanager
+def _checked_copy(source: Path, folder: Path) -> Iterator[tuple[Path, int]]:
+    """Copy a database to a private draft, and check it. Yield the draft and its player count."""
+    if not source.is_file():
+        raise SetupError(f"There is no file {source}; check the path. Nothing was changed.")
+    try:
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as drafts:
+            draft = Path(drafts, "copy")
+            draft.touch(mode=0o600)
+            with closing(_open(source)) as original, closing(sqlite3.connect(draft)) as copy:
+                # With a read under way, a locked source fails here, and is not waited for for ever.
+                original.execute("BEGIN").execute("SELECT count(*) FROM sqlite_master")
+                original.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
+                copy.execute("PRAGMA user_version = 0")  # See `SqliteWatch`.
+                players = _check(copy)
+            yield draft, players
+    except sqlite3.Error as error:
+        raise SetupError(
+            f"{source} cannot be copied as a sound Blackjack Lab database ({error}). "
+            "Nothing was changed."
+        ) from error
+    except OSError as error:
+        raise SetupError(f"Cannot write in {folder} ({error.strerror}).") from error
+
+
+def _check(database: sqlite3.Connection) -> int:
+    """Return the number of players, or raise an error if the database is damaged or not ours."""
+    (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+    for table in schema.metadata.sorted_tables:
+        database.execute(f"SELECT {', '.join(table.columns.keys())} FROM {table.name} LIMIT 1")
+    return int(database.execute(f"SELECT count(*) FROM {schema.players.name}").fetchone()[0])
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    """Open a database that must exist already."""
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, isolation_level=None)
+
+
+def _is_backup(path: Path) -> bool:
+    """Say whether a file is one that `back_up` wrote, and so may replace."""
+    with suppress(sqlite3.Error), closing(_open(path)) as database:
+        database.execute(f"SELECT 1 FROM {schema.site.name}")
+        return bool(database.execute("PRAGMA user_version").fetchone() == (0,))
+    return False
+
+
+def _is_open_elsewhere(path: Path) -> bool:
+    """Say whether another program has a database open, such as another WSGI server."""
+    try:
+        with closing(_open(path)) as database:
+            database.executescript(
+                "PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE"
+            )
+    except sqlite3.Error as error:
+        return error.sqlite_errorname == "SQLITE_BUSY"
+    return False

@@ -1,0 +1,73 @@
+"""Gives each kind of request its own threads, so that trouble with one kind spares the others."""
+
+import asyncio
+import io
+import time
+from concurrent.futures import Executor, ThreadPoolExecutor
+from tempfile import SpooledTemporaryFile
+from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+from webapp.hosting import gateway
+from webapp.hosting.gateway import Message, Receive, Reply, Send
+from webapp.web.errors import TIMED_OUT
+
+DATABASE_PATHS = ("/advisor/", "/cherries/", "/forget/", "/healthz")
+DATABASE_SECONDS = 2.8  # Then a request gets its 503, even if its thread is stuck for good.
+CHECKER_WAIT_SECONDS = 1  # How long a check waits for its turn.
+CHECKER_REST = 3  # After a check, the checker rests this many times as long as it worked.
+IN_MEMORY_BYTES = 64 * 1024  # A longer body waits in a temporary file.
+
+
+class Bulkheads:
+    """The ASGI application that stands before the WSGI one."""
+
+    def __init__(self, application: WSGIApplication, prefix: str) -> None:
+        self._application, self._prefix = application, prefix
+        self._games = ThreadPoolExecutor(2, "games")
+        self._pages = ThreadPoolExecutor(2, "pages")
+        self._checker = ThreadPoolExecutor(1, "checker")
+        self._checker_turn = asyncio.Lock()
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        """Answer one request."""
+        environ = gateway.environ_of(scope, self._prefix)
+        with SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
+            if await gateway.read_body(environ, receive, body):
+                await gateway.send_reply(await self._reply_to(environ), send)
+
+    async def _reply_to(self, environ: WSGIEnvironment) -> Reply:
+        """Choose the threads for a request."""
+        if environ["PATH_INFO"].startswith(DATABASE_PATHS):
+            return await self._with_database(environ)
+        if environ["PATH_INFO"].startswith("/check/") and environ["REQUEST_METHOD"] == "POST":
+            return await self._with_checker(environ)
+        return await self._run(self._pages, environ)
+
+    async def _with_database(self, environ: WSGIEnvironment) -> Reply:
+        """Wait only so long. A request that has not begun by then never will."""
+        form = environ["wsgi.input"].read(IN_MEMORY_BYTES)  # Each call needs a copy of its own.
+        try:
+            async with asyncio.timeout(DATABASE_SECONDS):
+                return await self._run(self._games, environ | {"wsgi.input": io.BytesIO(form)})
+        except TimeoutError:
+            late = {"wsgi.input": io.BytesIO(form), TIMED_OUT: "database"}
+            return await self._run(self._pages, environ | late)
+
+    async def _with_checker(self, environ: WSGIEnvironment) -> Reply:
+        """Run one check at a time, and leave most of the processor to the games."""
+        try:
+            async with asyncio.timeout(CHECKER_WAIT_SECONDS):
+                await self._checker_turn.acquire()
+        except TimeoutError:
+            return await self._run(self._pages, environ | {TIMED_OUT: "checker"})
+        began = time.process_time()
+        try:
+            return await self._run(self._checker, environ)
+        finally:
+            rest = CHECKER_REST * (time.process_time() - began)
+            asyncio.get_running_loop().call_later(rest, self._checker_turn.release)
+
+    def _run(self, threads: Executor, environ: WSGIEnvironment) -> asyncio.Future[Reply]:
+        """Call the application on one of some threads."""
+        loop = asyncio.get_running_loop()
+        return loop.run_in_executor(threads, gateway.call, self._application, environ)

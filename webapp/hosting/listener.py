@@ -1,0 +1,56 @@
+"""Opens the server's port, and says at which address it can be reached."""
+
+import errno
+import re
+import socket
+import sys
+
+from webapp.errors import SetupError
+from webapp.text.typed import whole_number
+
+BACKLOG = 2048  # Connections that may wait to be accepted: a whole class can arrive at once.
+
+
+def clean_prefix(prefix: str) -> str:
+    """Return a sub-path as "/cs101", or "" for none."""
+    parts = [part for part in prefix.split("/") if part]
+    if not all(re.fullmatch(r"[\w~@+=-][\w.~@+=:,-]*", part, re.ASCII) for part in parts):
+        raise SetupError(
+            f"--prefix {prefix!r} is not a plain path; use letters, digits and dashes, like /cs101."
+        )
+    return "".join(f"/{part}" for part in parts)
+
+
+def listen(host: str, typed_port: str) -> socket.socket:
+    """Open a port (0 for any free one), or raise a `SetupError` that says why not."""
+    port = whole_number(typed_port)
+    if port is None or not 0 <= port <= 65535:
+        raise SetupError(f"--port {typed_port!r} is not a port; choose a number from 1 to 65535.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except (OSError, TypeError, ValueError) as error:
+        raise SetupError(_explain(error, host, port)) from error
+
+
+def address_of(listener: socket.socket, prefix: str) -> str:
+    """Return the address to open in a browser."""
+    host, port = listener.getsockname()[:2]
+    if host in ("0.0.0.0", "::"):  # Every interface: others reach this machine by its name.
+        host = socket.gethostname()
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix}/"
+
+
+def _explain(error: Exception, host: str, port: int) -> str:
+    """Word a failure to open the port."""
+    match getattr(error, "errno", None):
+        case errno.EADDRINUSE:
+            return f"Port {port} is already in use; stop what uses it, or pick another with --port."
+        case errno.EACCES if sys.platform == "win32":
+            return f"Windows has reserved port {port}; pick another with --port."
+        case errno.EACCES:
+            return f"This user may not open port {port}; pick one above 1023 with --port."
+    return (
+        f"--host {host!r} is not an address of this machine; "
+        "use 127.0.0.1 for this machine alone, or 0.0.0.0 for the whole network."
+    )
