@@ -8,7 +8,10 @@ from werkzeug.test import encode_multipart
 from webapp import create_app
 
 TEXTS = {
-    "near prompts": ("Entr crd (1-13): 5 " * 4 + "x" * 120 + "\n") * 4999,
+    "near prompts": "".join(f"Entr crd (1-13): 5 {n % 240}{'x' * 170}\n" for n in range(4999)),
+    "many blocks": "$ ./a.out\nEnter card (1-13): 5\n" * 2499,
+    "source": "int main() {" + "f(g(1, &a[2]), b);" * 11_000 + "}",
+    "broken source": "int main() {" + "(<[ int * {" * 2000,
     "an error loop": "Enter card (1-13): 0\n"
     + "Error card must be between 1 and 13!\nEnter card: 0\n" * 2499,
     "a slip on every line": (

@@ -116,3 +116,10 @@ def test_after_forgetting_back_shows_nothing(open_tab):
     tab.click("#forget button")
     go_back(tab, "/forget/")
     assert "telltale" not in go_back(tab, "/advisor/")
+
+
+def test_back_from_a_report_shows_the_earlier_report_and_its_text(open_tab):
+    tab = open_tab(fresh=True)
+    tab.check("Enter card (1-13): 4")
+    tab.click("header [href='/rules/']")
+    assert "Enter card (1-13): 4</textarea>" in go_back(tab, "/check/")

@@ -19,6 +19,10 @@ PIPED = (
 )
 
 
+def doubted(report):
+    return {doubt.line: doubt.text for doubt in report.doubts}
+
+
 def only_finding(report):
     (finding,) = findings.findings(report, 10)
     return finding
@@ -27,14 +31,14 @@ def only_finding(report):
 @pytest.mark.parametrize("level", Level)
 def test_every_case_matches_from_a_terminal_and_from_a_pipe(level):
     for case in cases_for(level, seed=1):
-        for given_too in (
-            (case.transcript,),
-            (case.transcript, case.input),
-            (case.output, case.input),
+        for given_too, is_sure in (
+            ((case.transcript,), True),
+            ((case.transcript, case.input), False),
+            ((case.output, case.input), True),
         ):
             report = check(level, *given_too)
             assert (report.verdict, tuple(report.answers)) == ("match", case.answers)
-            assert report.set_aside == {}
+            assert (not report.doubts) == is_sure
 
 
 @given(
@@ -146,38 +150,35 @@ def test_a_missing_or_extra_prompt_stops_the_comparison(right, wrong, line):
 def test_a_run_that_stops_early_is_right_so_far(kept):
     text = "".join(RUN.splitlines(keepends=True)[:kept])
     assert check(UNLIMITED, text).verdict == "incomplete"
-    assert check(UNLIMITED, text + "Segmentation fault\nme@lab:~$ ").verdict == "incomplete"
+    assert check(UNLIMITED, text + "me@lab:~$ ").verdict == "incomplete"
+    assert check(UNLIMITED, text + "Segmentation fault\nme@lab:~$ ").verdict == "differs"
 
 
 @pytest.mark.parametrize(
     "before",
     [
-        "me@lab:~/cards$ ./a.out",
-        "PS C:\\card> .\\a.exe",
-        "$ ./3card",
-        "$ ./totals",
         "Version: 2",
         "Enter your cards:",
         "Card: the game",
         "2-card",
     ],
 )
-def test_lines_around_the_dialogue_are_set_aside_and_keep_their_numbers(before):
+def test_lines_around_the_dialogue_are_doubted_and_keep_their_numbers(before):
     report = check(UNLIMITED, f"{before}\n{RUN}Bye!\n")
-    assert (report.verdict, report.set_aside) == ("match", {1: before, 14: "Bye!"})
+    assert (report.verdict, doubted(report)) == ("match", {1: before, 14: "Bye!"})
     assert only_finding(check(UNLIMITED, f"{before}\n" + RUN.replace(": 15", ": 5"))).line == 6
 
 
 @pytest.mark.parametrize("shell", ["$ ./2card < in", "PS C:\\card> cat in | .\\card"])
-def test_a_command_before_piped_output_is_set_aside(shell):
+def test_a_command_before_piped_output_is_not_the_programs(shell):
     report = check(TWO, f"{shell}\n{PIPED}", "11 10 17 0")
-    assert (report.verdict, report.set_aside) == ("match", {1: shell})
+    assert (report.verdict, doubted(report)) == ("match", {})
 
 
 @pytest.mark.parametrize("inputs", ["11 10 17 0", "11\r\n10\r\n\r\n17\r\n0\r\n"])
 def test_piped_output_is_checked_with_its_inputs(inputs):
     assert check(TWO, PIPED, inputs).verdict == "match"
-    assert check(TWO, PIPED + "me@lab:~$ ", inputs).set_aside == {3: "me@lab:~$"}
+    assert check(TWO, PIPED + "me@lab:~$ ", inputs).doubts == []
     assert only_finding(check(TWO, PIPED.replace("total: ", "totl "), inputs)).line == 2
 
 
@@ -189,13 +190,13 @@ def test_piped_output_without_inputs_says_what_is_missing(output):
 
 def test_a_shell_prompt_after_a_piped_run_that_stops_early_is_no_prompt_of_the_programs():
     report = check(TWO, PIPED.splitlines()[0] + "\nme@lab:~$ ", "11 10 17 0")
-    assert (report.verdict, report.set_aside) == ("incomplete", {2: "me@lab:~$"})
+    assert (report.verdict, doubted(report)) == ("incomplete", {})
 
 
 @pytest.mark.parametrize("after", ["me@lab:~$", "Bye!", "Process returned 0, time: 1 s"])
-def test_a_line_after_a_piped_run_is_set_aside(after):
+def test_a_line_after_a_piped_run_is_not_the_programs(after):
     report = check(TWO, f"{PIPED}\n{after}\n", "11 10 17 0")
-    assert (report.verdict, report.set_aside) == ("match", {4: after})
+    assert (report.verdict, doubted(report)) == ("match", {4: after} if after == "Bye!" else {})
 
 
 def test_too_few_inputs_are_named():
@@ -213,16 +214,16 @@ def test_a_difference_says_when_it_rests_on_the_hard_21_ruling(level, rests_on_i
     assert bool(only_finding(check(level, run)).ruling) == rests_on_it
 
 
-def test_text_with_no_dialogue_differs_from_its_first_line():
-    assert check(TWO, "Hello\nworld").differences[0].line == 1
-
-
 def test_five_thousand_lines_are_checked_even_if_all_differ():
     lines = talk(TWO, "10 9 18 1 " * 833 + "10 9")[0][:5000]
     assert len(check(TWO, "\n".join(lines).swapcase()).differences) == 5000
 
 
-@pytest.mark.parametrize("text", ["x\n" * 5001, "x" * (2**20 + 1), "a: " * 30_000], ids=range(3))
+@pytest.mark.parametrize(
+    "text",
+    ["x\n" * 5001, "x" * (2**20 + 1), "a: " * 50_000, "\n".join(map(hex, range(1001)))],
+    ids=range(4),
+)
 def test_past_a_limit_comes_a_refusal(text):
     with pytest.raises(TooLargeError, match="over the limit"):
         check(TWO, text)
@@ -239,6 +240,6 @@ def test_any_jumble_gets_a_report_or_a_clear_refusal(parts, inputs):
     try:
         report = check(UNLIMITED, text, inputs)
     except UncheckableError as error:
-        assert "missing" in str(error) or "empty" in str(error)  # noqa: PT017
+        assert "missing" in str(error) or "empty" in str(error) or "No run" in str(error)  # noqa: PT017
     else:
         assert all(finding.problem and finding.rule for finding in findings.findings(report, 99))

@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from tests.support.advisors import TEXTBOOK
 from tests.support.games import assignment
 from tests.support.players import Page
 from webapp.advisor.levels import Level
@@ -41,6 +42,34 @@ def test_a_file_from_powershell_is_read(check):
     assert check(file=(io.BytesIO(saved), "run.txt")).value("#verdict") == "match"
 
 
+def test_an_uploads_text_takes_the_place_of_an_older_paste_for_the_next_try(check):
+    case = cases_for(Level.TWO_CARD)[0]
+    upload = io.BytesIO(case.output.replace("TIE", "Tie").encode()), "out.txt"
+    page = check(400, transcript=assignment("2-card"), file=upload)
+    assert page.select_one("main > .note a")["href"] == "#field-inputs"
+    again = check(transcript=page.select_one("[name=transcript]").text[2:], inputs=case.input)
+    assert again.value("#verdict") == "differs"
+
+
+def test_a_doubt_is_in_the_headline_and_is_not_green(check):
+    page = check(transcript=f"Welcome\n{assignment('2-card')}Bye")
+    assert (page.value("#verdict"), page.value("#unchecked")) == ("match", "2")
+    assert "2 lines could not be checked" in page.words("#verdict")
+    assert not page.select(".verdict.match")
+    assert "Every line is right" not in page.text
+
+
+def test_source_gets_a_verdict_on_each_function(check):
+    page = check(transcript=TEXTBOOK)
+    usages = [row["data-value"] for row in page.select("#functions tbody tr")]
+    assert (page.value("#verdict"), usages) == ("differs", ["right", "right", "wrongly declared"])
+
+
+def test_the_link_to_the_checker_keeps_the_level(player):
+    link = player.open("/cases/?level=3-card").select_one(".lead a")["href"]
+    assert player.open(link).words("[name=level] [selected]") == "3-card"
+
+
 def test_piped_output_needs_its_inputs(check):
     case = cases_for(Level.TWO_CARD)[0]
     assert "inputs are missing" in check(400, transcript=case.output).words("#field-inputs-error")
@@ -71,6 +100,7 @@ def test_the_cases_can_be_read_and_downloaded(player):
     reply = player.request("GET", page.select_one("a[href*=zip]")["href"])
     with zipfile.ZipFile(io.BytesIO(reply.body)) as archive:
         files = {name.split("/")[1]: archive.read(name).decode() for name in archive.namelist()}
+    assert {entry.external_attr >> 16 & 0o777 for entry in archive.infolist()} == {0o644}
     assert files == files_of(cases)
 
 

@@ -4,11 +4,13 @@ import os
 import signal
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 
+from tests.support.advisors import TEXTBOOK
 from tests.support.games import answers_in, assignment
-from tests.support.servers import COMMAND, command
+from tests.support.servers import COMMAND, command, invoke
 from webapp.advisor.levels import Level
 from webapp.checker.cases import cases_for
 
@@ -67,16 +69,22 @@ def test_check_exits_0_1_or_2(tmp_path):
     (tmp_path / "in").write_text(case.input)
 
     def status(text, *options):
-        return command("check", "2-card", "-", *options, given=text.encode())[0]
+        return invoke("check", "2-card", "-", *options, given=text.encode())[0]
 
     assert status(case.transcript) == status(case.output, "--inputs", tmp_path / "in") == 0
     assert status(case.transcript.lower()) == status(case.transcript[:43]) == 1
-    assert status(case.output) == status("") == command("check", "2-card", tmp_path / "no")[0] == 2
+    assert status(case.output) == status("") == invoke("check", "2-card", tmp_path / "no")[0] == 2
+
+
+def test_check_reads_source_too():
+    assert invoke("check", "unlimited", "-", given=TEXTBOOK)[:2] == (0, ANY)
+    status, printed, _ = invoke("check", "2-card", "-", given=TEXTBOOK)
+    assert (status, "void endResult(int): wrongly declared. Line 80" in printed) == (1, True)
 
 
 def test_check_prints_the_difference_and_keeps_control_characters_from_the_terminal():
     run = "\x07$\n" + assignment("2-card").replace("Total(s): 20", "Total(s):  20")
-    printed = command("check", "2-card", "-", given=run.encode())[1]
+    printed = invoke("check", "2-card", "-", given=run.encode())[1]
     assert (
         "Line 4: The spaces differ.\n"
         "  expected: Total(s):·20\n"
@@ -84,12 +92,12 @@ def test_check_prints_the_difference_and_keeps_control_characters_from_the_termi
         "                      ^\n"
     ) in printed
     assert "  answers:  11 10\n" in printed
-    assert printed.endswith("they count as differences.\n  1: ␇$\n")
+    assert printed.endswith("they differ.\n  1: ␇$\n")
 
 
 @pytest.mark.parametrize("level", Level)
 def test_cases_writes_three_plain_files_for_each_case(tmp_path, level):
-    assert command("cases", level, "--seed", "7", "--out", tmp_path / "new")[0] == 0
+    assert invoke("cases", level, "--seed", "7", "--out", tmp_path / "new")[0] == 0
     assert (tmp_path / "new/assignment.txt").read_bytes().decode() == assignment(level)
     inputs = list((tmp_path / "new").glob("*.in"))
     assert len(inputs) == len(cases_for(level)) + 10
@@ -101,7 +109,7 @@ def test_cases_writes_three_plain_files_for_each_case(tmp_path, level):
 
 def test_cases_overwrites_no_file_of_the_users(tmp_path):
     (tmp_path / "README.md").write_text("mine")
-    assert command("cases", "2-card", "--out", tmp_path)[0] == 2
+    assert invoke("cases", "2-card", "--out", tmp_path)[0] == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 

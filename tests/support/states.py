@@ -3,6 +3,7 @@
 from dataclasses import replace
 from unittest.mock import Mock
 
+from tests.support.advisors import at_level
 from tests.support.games import after_rounds, assignment, played, stacked
 from webapp import create_app
 from webapp.advisor.levels import Level
@@ -71,6 +72,8 @@ OTHER_STATES = {
     "check": lambda tab: tab.page.goto("/check/"),
     "check-match": lambda tab: tab.check("$ ./a.out\n" + assignment("unlimited")),
     "check-differs": lambda tab: tab.check(assignment("3-card").replace("): 18", "):  18")),
+    "check-unsure": lambda tab: tab.check("Welcome\n" + assignment("unlimited")),
+    "check-source": lambda tab: tab.check(at_level("3-card")),
     "check-early": lambda tab: tab.check("Enter card (1-13): 4"),
     "check-error": lambda tab: tab.check("Enter card (1-13): Enter card (1-13): Total(s): 20"),
     "cases": lambda tab: (

@@ -15,7 +15,7 @@ class Answer(NamedTuple):
     number: int | None  # What it means, or None if it was rejected.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Question:
     """One thing that the advisor asks."""
 

@@ -1,7 +1,9 @@
 """Test cases: lists of answers, with the output that the dialogue gives for them."""
 
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from webapp.advisor import playback
 from webapp.advisor.levels import Level
@@ -23,9 +25,14 @@ class Case:
     name: str
     about: str
     answers: tuple[str, ...]
-    output: str  # As a pipe gets it, with no echo.
+    parts: tuple[str, ...]  # What is printed before each answer.
     transcript: str  # As a terminal shows it.
     rests_on_ruling: bool
+
+    @property
+    def output(self) -> str:
+        """What a pipe gets, with no echo."""
+        return "".join(self.parts)
 
     @property
     def input(self) -> str:
@@ -33,7 +40,8 @@ class Case:
         return "".join(f"{answer}\n" for answer in self.answers)
 
 
-def cases_for(level: Level, seed: int | None = None) -> list[Case]:
+@lru_cache(maxsize=12)
+def cases_for(level: Level, seed: int | None = None) -> tuple[Case, ...]:
     """Return a level's cases: the assignment's, the named ones, and with a seed random ones."""
     scripts = [("assignment", "The assignment's own dialogue.", _scripted(ASSIGNMENT[level]))]
     scripts += [(s.name, s.about, _scripted(s.script)) for s in SITUATIONS if level in s.levels]
@@ -43,10 +51,10 @@ def cases_for(level: Level, seed: int | None = None) -> list[Case]:
             (f"random-{n:02}", f"Random, from seed {seed}.", _random_player(rng))
             for n in range(1, RANDOM_CASES + 1)
         ]
-    return [_case(level, *script) for script in scripts]
+    return tuple(_case(level, *script) for script in scripts)
 
 
-def files_of(cases: list[Case]) -> dict[str, str]:
+def files_of(cases: Iterable[Case]) -> dict[str, str]:
     """Return plain files for any autograder, by name."""
     files: dict[str, str] = {}
     index = []
@@ -66,10 +74,10 @@ def _case(level: Level, name: str, about: str, player: Player) -> Case:
     """Run the model answer with a player's answers."""
     turns = playback.run(level, player)
     answers = tuple(turn.answer.text for turn in turns if turn.answer)
-    output = "".join("\n".join([*turn.printed, f"{turn.prompt} "]) for turn in turns[:-1])
+    parts = tuple("\n".join([*turn.printed, f"{turn.prompt} "]) for turn in turns[:-1])
     transcript = "".join(f"{line}\n" for turn in turns for line in turn.lines)
     rests_on_ruling = any(reasons.ruling_at(turn, level, None) for turn in turns)
-    return Case(name, about, answers, output, transcript, rests_on_ruling)
+    return Case(name, about, answers, parts, transcript, rests_on_ruling)
 
 
 def _scripted(script: str) -> Player:

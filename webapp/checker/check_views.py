@@ -1,14 +1,16 @@
-"""Checks a run of a student's program. Nothing is stored, and nothing is run."""
+"""Checks a run of a student's program, or its source. Nothing is stored, and nothing is run."""
 
-from flask import Blueprint, render_template, request
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from webapp.advisor.levels import Level
-from webapp.checker import compare, findings
+from webapp.checker import compare, coverage, findings
 from webapp.checker.forms import CheckForm
-from webapp.checker.report import Report
-from webapp.checker.text import MAX_BYTES, TooLargeError, UncheckableError
+from webapp.checker.functions import ParsedProgram, is_source
+from webapp.checker.text import MAX_BYTES, TooLargeError, UncheckableError, text_of
 
 blueprint = Blueprint("check", __name__, url_prefix="/check")
 MAX_FIELDS = 100
@@ -23,25 +25,26 @@ def page() -> str:
 
 @blueprint.post("/")
 def check() -> ResponseReturnValue:
-    """Show the report above the form, which keeps its text for another try."""
-    request.max_content_length = request.max_form_memory_size = MAX_REQUEST_BYTES
-    if request.mimetype != "multipart/form-data" and request.get_data().count(b"&") > MAX_FIELDS:
-        raise RequestEntityTooLarge  # Werkzeug counts only the parts of a multipart form.
-    if any(len(text) > MAX_BYTES for text in request.form.values()):
-        raise RequestEntityTooLarge  # Too large to be shown again, too.
-    form = CheckForm(request.form)
-    if not form.validate():
-        return _render(form), 400
-    upload = request.files.get("file")
-    output = upload.read(MAX_BYTES + 1) if upload else form.transcript.data or ""
+    """Show the report above the form, which holds the checked text for another try."""
+    _refuse_too_much()
+    form, upload = CheckForm(request.form), request.files.get("file")
+    field_names = {"transcript": "file" if upload else "transcript", "inputs": "inputs"}
     try:
-        report = compare.check(Level(form.level.data), output, form.inputs.data or "")
+        if upload:  # A file field cannot be filled in again, so its text moves to the box.
+            form.transcript.data = text_of(upload.read(MAX_BYTES + 1))
+        if not form.validate():
+            return _render(form), 400
+        return _render(form, file_name=upload.filename if upload else None, **_results(form))
     except UncheckableError as error:
-        form["file" if upload and error.field == "transcript" else error.field].errors = [
-            str(error)
-        ]
+        form[field_names[error.field]].errors = [str(error)]
         return _render(form), 413 if isinstance(error, TooLargeError) else 400
-    return _render(form, report, upload.filename if upload else None)
+
+
+@blueprint.after_request
+def allow_back(response: Response) -> Response:
+    """Let the browser keep the page for its Back button, since the server keeps nothing."""
+    response.headers["Cache-Control"] = "private, no-cache"
+    return response
 
 
 @blueprint.errorhandler(RequestEntityTooLarge)
@@ -52,8 +55,24 @@ def too_large(_error: RequestEntityTooLarge) -> ResponseReturnValue:
     return _render(form), 413
 
 
-def _render(form: CheckForm, report: Report | None = None, file_name: str | None = None) -> str:
-    """Render the page, with a report if there is one."""
-    return render_template(
-        "checker/check.html", form=form, report=report, file_name=file_name, words=findings
-    )
+def _refuse_too_much() -> None:
+    """Refuse a request that would take long to parse, or to show again."""
+    request.max_content_length = request.max_form_memory_size = MAX_REQUEST_BYTES
+    if request.mimetype != "multipart/form-data" and request.get_data().count(b"&") > MAX_FIELDS:
+        raise RequestEntityTooLarge  # Werkzeug counts only the parts of a multipart form.
+    if any(len(text) > MAX_BYTES for text in request.form.values()):
+        raise RequestEntityTooLarge
+
+
+def _results(form: CheckForm) -> dict[str, Any]:
+    """Check the functions of a source, or else the dialogue of a run."""
+    level, text = Level(form.level.data), text_of(form.transcript.data or "")
+    if is_source(text):
+        return {"functions": ParsedProgram([text]).check(level)}
+    report = compare.check(level, text, form.inputs.data or "")
+    return {"report": report, "untried": [] if report.differences else coverage.untried(report)}
+
+
+def _render(form: CheckForm, **results: Any) -> str:
+    """Render the page, with the results if there are any."""
+    return render_template("checker/check.html", form=form, words=findings, **results)

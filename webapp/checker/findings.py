@@ -4,12 +4,19 @@ import unicodedata
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from webapp.advisor.levels import Level
+from webapp.checker.functions import FunctionCheck, Usage
+from webapp.checker.fuzzy_match import LineKind, as_line
 from webapp.checker.report import Difference, Report, Verdict
 from webapp.text.typed import visible
 
+SOURCE_ONLY = "The source was only read. To check what the program prints, send a run of it."
 LEGEND = "A space is shown as · and a line break as ↵."
 STOPPED = "After the last difference the answers no longer line up, so the rest was not checked."
-SET_ASIDE = "These lines were set aside. If your program printed them, they count as differences."
+TYPED_SPACE = (
+    "A space or an Enter that is typed before an answer looks just like one that the program "
+    "printed. If you typed it, run the program again without it."
+)
 _LONGEST = 120  # Characters shown of one line.
 _LOOK_ALIKES = {
     "\N{RIGHT SINGLE QUOTATION MARK}": "a curly apostrophe",
@@ -34,35 +41,72 @@ class Finding(NamedTuple):
 
 
 def headline(report: Report) -> str:
-    """Give the verdict in a sentence."""
-    if report.verdict is Verdict.MATCH:
-        return f"It matches the {report.level} dialogue."
+    """Give the verdict in a sentence. It carries any doubt."""
+    count, doubts = len(report.differences), len(report.doubts)
+    if count:
+        crash = " It crashed." * any(each.failure for each in report.differences)
+        return f"It differs from the {report.level} dialogue in {counted(count, 'place')}.{crash}"
+    but = f"{counted(doubts, 'line')} could not be checked."
     if report.verdict is Verdict.INCOMPLETE:
-        return "It is right so far, but stops early."
-    count = len(report.differences)
-    return f"It differs from the {report.level} dialogue in {count:,} place{'s' * (count > 1)}."
+        return f"It is right so far, but stops early{f', and {but}' if doubts else '.'}"
+    if doubts:
+        return f"It may match the {report.level} dialogue, but {but}"
+    subject = f"All {report.runs} runs match" if report.runs > 1 else "It matches"
+    return f"{subject} the {report.level} dialogue."
+
+
+def functions_headline(level: Level, checks: list[FunctionCheck]) -> str:
+    """Give the verdict on a program's functions in a sentence."""
+    right = sum(check.usage is Usage.RIGHT for check in checks)
+    share = "All" if right == len(checks) else f"{right} of the"
+    verb = "is" if right == 1 else "are"
+    return f"{share} {len(checks)} functions of the {level} level {verb} right."
+
+
+def counted(count: int, noun: str) -> str:
+    """Put a number before a noun."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def remarks(report: Report) -> list[str]:
     """Say what else the student should know."""
     said = [STOPPED if report.has_stopped else None, report.unfinished]
     if report.better_level:
-        said.append(f"It reads like the {report.better_level} level. Did you mean that one?")
+        said.append(better_level_hint(report.better_level))
+    if any(_may_have_been_typed(difference) for difference in report.differences):
+        said.append(TYPED_SPACE)
     return [remark for remark in said if remark]
+
+
+def better_level_hint(level: Level) -> str:
+    """Suggest another level."""
+    return f"It reads like the {level} level. Did you mean that one?"
 
 
 def findings(report: Report, most: int) -> list[Finding]:
     """Explain the first differences."""
-    return [_finding(report, difference) for difference in report.differences[:most]]
+    return [finding_of(report, difference) for difference in report.differences[:most]]
 
 
-def set_aside(report: Report, most: int) -> list[str]:
-    """List the lines that were not compared."""
-    lines = [f"{n}: {visible(text) or '(blank)'}" for n, text in report.set_aside.items()]
-    return lines if len(lines) <= most else [*lines[:most], f"and {len(lines) - most:,} more"]
+def doubts(report: Report, most: int) -> dict[str, list[str]]:
+    """Quote the first lines that could not be checked, under the reason for each."""
+    quoted: dict[str, list[str]] = {}
+    for line, text, why in report.doubts[:most]:
+        quoted.setdefault(why, []).append(f"{line}: {visible(text.strip()[:_LONGEST])}")
+    return quoted
 
 
-def _finding(report: Report, difference: Difference) -> Finding:
+def _may_have_been_typed(difference: Difference) -> bool:
+    """Say whether a prompt differs only by blanks before its answer."""
+    if not (difference.typed and difference.expected and difference.actual):
+        return False
+    expected, actual = (
+        text.removesuffix(difference.typed) for text in (difference.expected, difference.actual)
+    )
+    return actual.rstrip() == expected.rstrip() and actual != actual.rstrip()
+
+
+def finding_of(report: Report, difference: Difference) -> Finding:
     """Explain one difference."""
     expected, actual = difference.expected or "", difference.actual or ""
     if (expected or "\n").endswith("\n") and (actual or "\n").endswith("\n") and actual != "\n":
@@ -83,6 +127,12 @@ def _finding(report: Report, difference: Difference) -> Finding:
 def _problem(difference: Difference) -> str:
     """Say what kind of difference it is."""
     expected, actual = difference.expected, difference.actual
+    if difference.failure:
+        return difference.failure
+    if difference.is_out_of_step and as_line(actual or "").says is LineKind.ERROR:
+        return "An error line is printed where none belongs."
+    if difference.is_out_of_step and as_line(expected or "").likeness == 1 and actual:
+        return "A line is missing, and the program goes another way."
     if difference.is_out_of_step:
         return "A prompt is missing or extra here."
     if actual is None:

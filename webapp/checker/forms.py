@@ -12,7 +12,7 @@ class CheckForm(Form):
     """A run of a student's program."""
 
     level = level_field()
-    transcript = TextAreaField("Paste a run of your program")
+    transcript = TextAreaField("Paste a run of your program, or its C source")
     file = FileField("Or upload it")
     inputs = TextAreaField("Inputs, if they were piped in")
 

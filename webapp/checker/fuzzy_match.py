@@ -1,7 +1,7 @@
 """Recognises which prompt or line of the dialogue some text is meant to be, misspelt or not."""
 
-import re
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from webapp.advisor.questions import QUESTIONS, Question
 _RECOGNISED = 0.5  # The least likeness at which text counts as an attempt at a known one.
 _AS_GOOD = 0.1  # Within this of the best, a prompt could be either of two questions.
 _LONGEST = 80  # No line of the dialogue is longer, so no more is compared.
-_SHELL = re.compile(r"[$\\@]|\./")
 
 
 class LineKind(Enum):
@@ -30,6 +29,7 @@ class Guess(NamedTuple):
     says: LineKind | None = None
 
 
+@lru_cache(maxsize=256)
 def _letter_pairs(text: str) -> frozenset[tuple[str, str]]:
     """Return the pairs of neighbouring letters. A typo changes only a few of them."""
     return frozenset(pairwise(["^", *filter(str.isalpha, text.lower()), "$"]))
@@ -43,18 +43,13 @@ _LINES = (
 )
 
 
-def is_from_shell(text: str) -> bool:
-    """Say whether text has the marks of a command line. "$ ./3card" is rather like a prompt."""
-    return _SHELL.search(text) is not None
-
-
 def as_prompt(text: str) -> Guess:
     """Guess which question some text asks."""
     pairs = _letter_pairs(text[:_LONGEST])
     scores = [(_likeness(pairs, known), question) for question, known in _PROMPTS]
     best = max(score for score, _ in scores)
     asks = tuple(question for score, question in scores if score >= best - _AS_GOOD)
-    return Guess(best, asks) if best >= _RECOGNISED and not is_from_shell(text) else Guess()
+    return Guess(best, asks) if best >= _RECOGNISED else Guess()
 
 
 def as_line(text: str) -> Guess:
@@ -62,7 +57,7 @@ def as_line(text: str) -> Guess:
     pairs = _letter_pairs(text[:_LONGEST])
     guesses = (Guess(_likeness(pairs, known), says=kind) for kind, known in _LINES)
     best = max(guesses, key=lambda guess: guess.likeness)
-    return best if best.likeness >= _RECOGNISED and not is_from_shell(text) else Guess()
+    return best if best.likeness >= _RECOGNISED else Guess()
 
 
 def _likeness(some: frozenset[tuple[str, str]], other: frozenset[tuple[str, str]]) -> float:

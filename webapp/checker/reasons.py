@@ -5,7 +5,7 @@ from webapp.advisor.playback import Turn
 from webapp.advisor.program import OPENING_CARDS
 from webapp.advisor.questions import ANOTHER_CARD, CARD, DEALER_TOTAL
 from webapp.blackjack import BLACKJACK
-from webapp.text.typed import whole_number
+from webapp.text.typed import as_shown, whole_number
 
 HARD_21_RULING = (
     "This rests on a ruling of ours: the assignment never shows a hard 21 at the unlimited level, "
@@ -25,6 +25,8 @@ def for_line(now: Turn) -> str:
         return f"An answer outside {valid} gets the line `{question.error}`"
     if now.result and hand.lost:
         return f"A hard total of {hand.hard_total} is over 21, so only `{now.result}` is printed."
+    if now.result and (now.dealer_total or 0) > BLACKJACK:
+        return f"The dealer's {now.dealer_total} is over 21, so the result is `{now.result}`"
     if now.result:
         totals = f"a best total of {hand.best_total} against the dealer's {now.dealer_total}"
         return f"With {totals}, the result is `{now.result}`"
@@ -49,6 +51,11 @@ def for_extra_line(now: Turn, level: Level) -> str:
     if now.question is None:
         return for_prompt(now, level)
     return f"Nothing else is printed before the prompt `{now.prompt}`"
+
+
+def for_accepting(answer: str) -> str:
+    """Say why no error line is printed."""
+    return f"{as_shown(answer)} is a valid answer to that question, so it gets no error line."
 
 
 def ruling_at(now: Turn, level: Level, last_answer: str | None) -> str | None:

@@ -21,7 +21,7 @@ ASSIGNMENT = MappingProxyType(
     }
 )
 
-_DRAWING = (Level.THREE_CARD, Level.UNLIMITED)
+DRAWING = (Level.THREE_CARD, Level.UNLIMITED)
 _THREE_CARD = (Level.THREE_CARD,)
 _UNLIMITED = (Level.UNLIMITED,)
 
@@ -56,14 +56,14 @@ SITUATIONS = (
     ),
     Situation("repeated-errors", "Errors in a row.", "0 14 -3 10 8 stand 0 16 27 17 2 -1 9 0"),
     Situation(
-        "choice-error", "Another card takes only 1 or 0.", "5 6 2 -1 1 7 stand 17 0", _DRAWING
+        "choice-error", "Another card takes only 1 or 0.", "5 6 2 -1 1 7 stand 17 0", DRAWING
     ),
-    Situation("bust", "22 loses at once.", "10 5 1 7 1 10 9 stand 17 0", _DRAWING),
-    Situation("ace-drops", "An ace falls from 11 to 1.", "1 6 1 10 stand 17 0", _DRAWING),
-    Situation("three-aces", "Three aces make 3 or 13.", "1 1 1 1 stand 17 0", _DRAWING),
-    Situation("aces-and-ten", "Two aces and a ten make 12.", "1 1 1 10 stand 17 0", _DRAWING),
-    Situation("drawn-soft-21", "No card is offered on a soft 21.", "4 6 1 1 20 0", _DRAWING),
-    Situation("hard-21", "A hard 21 prints no totals.", "10 5 1 6 20 0", _DRAWING),
+    Situation("bust", "22 loses at once.", "10 5 1 7 1 10 9 stand 17 0", DRAWING),
+    Situation("ace-drops", "An ace falls from 11 to 1.", "1 6 1 10 stand 17 0", DRAWING),
+    Situation("three-aces", "Three aces make 3 or 13.", "1 1 1 1 stand 17 0", DRAWING),
+    Situation("aces-and-ten", "Two aces and a ten make 12.", "1 1 1 10 stand 17 0", DRAWING),
+    Situation("drawn-soft-21", "No card is offered on a soft 21.", "4 6 1 1 20 0", DRAWING),
+    Situation("hard-21", "A hard 21 prints no totals.", "10 5 1 6 20 0", DRAWING),
     Situation("card-limit", "No fourth card is offered.", "2 3 1 4 17 0", _THREE_CARD),
     Situation("many-aces", "Aces amid other cards.", "5 1 1 1 1 5 1 1 stand 17 0", _UNLIMITED),
     Situation(

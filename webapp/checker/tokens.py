@@ -5,16 +5,19 @@ after each.
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
-from webapp.advisor.questions import CARD, QUESTIONS, Question
-from webapp.checker.fuzzy_match import Guess, LineKind, as_line, as_prompt, is_from_shell
-from webapp.checker.text import TooLargeError
+from webapp.advisor.questions import QUESTIONS, Question
+from webapp.checker.fuzzy_match import Guess, LineKind, as_line, as_prompt
+from webapp.checker.surroundings import Line
+from webapp.checker.text import TooLargeError, answers_on
 from webapp.text.typed import whole_number
 
 MAX_TOKENS = 20_000  # More than 5,000 piped lines of any real dialogue hold.
+MAX_GUESSES = 1000  # Different texts that are not exact prompts. This bounds the checker's work.
 _REACH = 200  # How far ahead the end of a token is looked for, which keeps long lines cheap.
 
 _PROMPT_END = re.compile(
@@ -49,37 +52,84 @@ class Token(NamedTuple):
         return self.text if self.answer is None else f"{self.text}{self.answer}\n"
 
 
-def piped_tokens(lines: list[str]) -> list[Token]:
-    """Cut output that holds no answers."""
-    tokens = _bounded(
-        token._replace(text=token.text + "\n") if end == len(line) else token
-        for number, line in enumerate(lines, 1)
-        for token, end in _cut(number, line)
-    )
-    # The last prompt's space went as a trailing blank, and a line break there is no mistake.
-    last_known = max((n for n, token in enumerate(tokens) if token.is_recognised), default=0)
-    for n, token in enumerate(tokens[last_known:], last_known):
-        if (token.asks or token.is_doubtful) and token.text.endswith("\n"):
-            tokens[n] = token._replace(text=token.text[:-1] + " ")
-    return tokens
+class Tokenizer:
+    """Cuts the lines of one text, and refuses one that would take too much work."""
 
+    def __init__(self) -> None:
+        self._guesses: dict[str, tuple[int, Guess, bool]] = {}
+        self._count = 0
 
-def terminal_tokens(lines: list[str]) -> list[Token]:
-    """Cut a run in which each prompt is followed by the answer that was typed."""
-    tokens = _bounded(p for number, line in enumerate(lines, 1) for p in _with_answer(number, line))
-    joined: list[Token] = []
-    for token in tokens:
-        if joined and joined[-1].answer == "" and whole_number(token.text) is not None:
-            # The prompt ended in a line break, so its answer stands on the next line.
-            prompt = joined.pop()
-            token = prompt._replace(text=prompt.text.rstrip() + "\n", answer=token.text.strip())
-        joined.append(token)
-    return joined
+    def piped(self, lines: list[Line]) -> list[Token]:
+        """Cut output that holds no answers. Every line ends with a line feed."""
+        return [
+            token._replace(text=token.text + "\n") if end == len(line.text) else token
+            for line in lines
+            for token, end in self._cut(line)
+        ]
+
+    def from_terminal(self, lines: list[Line]) -> list[Token]:
+        """Cut a run in which each prompt is followed by the answer that was typed."""
+        tokens: list[Token] = []
+        ahead: deque[str] = deque()  # Answers that were typed on the line of an earlier one.
+        for line, after in pairwise([*lines, Line(0, "")]):
+            if tokens and tokens[-1].answer == "" and whole_number(line.text) is not None:
+                # The prompt ended in a line break, so its answer stands on the next line.
+                prompt = tokens.pop()
+                tokens.append(prompt._replace(text=f"{prompt.text.rstrip()}\n", answer=line.text))
+            else:
+                tokens += self._with_answers(line, after, ahead)
+        return tokens
+
+    def _with_answers(self, line: Line, after: Line, ahead: deque[str]) -> Iterator[Token]:
+        """Cut a terminal's line. All that follows a prompt was typed, unless answers are ahead."""
+        for token, end in self._cut(line):
+            rest = line.text[end:]
+            if token.asks and ahead:
+                yield token._replace(text=token.text + " " * (not rest), answer=ahead.popleft())
+            elif token.asks or (token.is_doubtful and whole_number(rest) is not None):
+                row = answers_on(rest[:_REACH])
+                if len(row) > 1 and as_line(after.text).says is not LineKind.ERROR:
+                    rest, *more = row
+                    ahead += more
+                yield token._replace(text=token.text + " " * (not rest), answer=rest)
+                return
+            elif rest and token.says:
+                yield token
+            else:
+                yield Token(line.number, token.text + rest + "\n", says=token.says)
+                return
+
+    def _cut(self, line: Line) -> Iterator[tuple[Token, int]]:
+        """Yield each token of a line, and where it ends. A blank line is one empty token."""
+        start = 0
+        while True:
+            length, guess, is_doubtful = self._next(line.text[start : start + _REACH])
+            end = len(line.text) if length == _REACH else start + length
+            text = line.text[start:end]
+            yield Token(line.number, text, guess.asks, guess.says, None, is_doubtful), end
+            if end == len(line.text):
+                return
+            start = end
+
+    def _next(self, text: str) -> tuple[int, Guess, bool]:
+        """Return the length of the token that a text begins with, and what it seems to be."""
+        self._count += 1
+        if self._count > 2 * MAX_TOKENS:  # Each line is cut at most twice.
+            raise TooLargeError(f"{MAX_TOKENS:,} prompts and lines")
+        for question in QUESTIONS:
+            for prompt in (f"{question.prompt} ", f"{question.retry_prompt} "):
+                if text.startswith(prompt) and not text.startswith(" ", len(prompt)):
+                    return len(prompt), Guess(1.0, (question,)), False
+        if text not in self._guesses:
+            if len(self._guesses) >= MAX_GUESSES:
+                raise TooLargeError(f"{MAX_GUESSES:,} different lines besides exact prompts")
+            self._guesses[text] = _best_guess(text)
+        return self._guesses[text]
 
 
 def has_answers(piped: list[Token]) -> bool:
-    """Say whether output came from a terminal: most prompts are followed by a number."""
-    answered = [whole_number(after.text) is not None for p, after in pairwise(piped) if p.asks]
+    """Say whether output came from a terminal: most prompts are followed by numbers."""
+    answered = [_is_numbers(after.text) for token, after in pairwise(piped) if token.asks]
     return sum(answered) > len(answered) / 2
 
 
@@ -91,74 +141,20 @@ def lacks_answers(piped: list[Token]) -> bool:
     return False
 
 
-def opening_length(tokens: list[Token]) -> int:
-    """Count the tokens that come before the first prompt and all that clearly leads to it."""
-    prompts = [n for n, token in enumerate(tokens) if token.asks]
-    start = next((n for n in prompts if not _is_banner(tokens[n])), prompts[0] if prompts else 0)
-    while start and _leads_into(tokens[start - 1], tokens[start]):
-        start -= 1
-    return start
+def _is_numbers(text: str) -> bool:
+    """Say whether a text is one whole number, or a row of them."""
+    return whole_number(answers_on(text[:_REACH])[0]) is not None
 
 
-def _is_banner(token: Token) -> bool:
-    """Say whether an opening line only resembles a prompt, like "Enter your cards:"."""
-    is_unanswered = token.answer is not None and whole_number(token.answer) is None
-    return is_unanswered and token.text.strip() != CARD.prompt
-
-
-def _leads_into(token: Token, following: Token) -> bool:
-    """Say whether a token is part of a dialogue whose first prompts could not be recognised."""
-    return bool(token.says) or (token.is_doubtful and not following.asks)
-
-
-def _bounded(tokens: Iterator[Token]) -> list[Token]:
-    """Collect tokens, or refuse too many."""
-    collected = list(islice(tokens, MAX_TOKENS + 1))
-    if len(collected) > MAX_TOKENS:
-        raise TooLargeError(f"{MAX_TOKENS:,} prompts and lines")
-    return collected
-
-
-def _with_answer(number: int, line: str) -> Iterator[Token]:
-    """Cut a terminal's line. All that follows a prompt is its answer."""
-    for token, end in _cut(number, line):
-        rest = line[end:]
-        if token.asks or (token.is_doubtful and whole_number(rest) is not None):
-            yield token._replace(text=token.text + ("" if rest else " "), answer=rest)
-            return
-        if not rest or not token.says:
-            yield Token(number, token.text + rest + "\n", says=token.says)
-            return
-        yield token
-
-
-def _cut(number: int, line: str) -> Iterator[tuple[Token, int]]:
-    """Yield each token of a line, and where it ends. A blank line is one empty token."""
-    start = 0
-    while True:
-        end, guess, is_doubtful = _next_token(line, start)
-        yield Token(number, line[start:end], guess.asks, guess.says, None, is_doubtful), end
-        if end == len(line):
-            return
-        start = end
-
-
-def _next_token(line: str, start: int) -> tuple[int, Guess, bool]:
+def _best_guess(text: str) -> tuple[int, Guess, bool]:
     """Find where a token ends, by trying each likely place and keeping the best likeness."""
-    reach = min(start + _REACH, len(line))
-    colon = _PROMPT_END.match(line, start, reach)
-    for question in QUESTIONS:
-        if colon and line[start : colon.end()] == f"{question.prompt} ":
-            return colon.end(), Guess(1.0, (question,)), False
-    number = _LAST_NUMBER.search(line, start + 1) if reach == len(line) else None
-    opener = _OPENER.search(line, start + 1, reach)
-    line_ends = [opener.start(), len(line)] if opener else [len(line)]
+    colon, number = _PROMPT_END.match(text), _LAST_NUMBER.search(text, 1)
+    opener = _OPENER.search(text, 1 + len(text) - len(text.lstrip()))
+    line_ends = [opener.start(), len(text)] if opener else [len(text)]
     prompt_ends = ([colon.end()] if colon else []) + ([number.start()] if number else [])
-    guesses = [(end, as_prompt(line[start : min(end, reach)])) for end in prompt_ends + line_ends]
-    guesses += [(end, as_line(line[start : min(end, reach)])) for end in line_ends]
+    guesses = [(end, as_prompt(text[:end])) for end in prompt_ends + line_ends]
+    guesses += [(end, as_line(text[:end])) for end in line_ends]
     end, guess = max(guesses, key=lambda found: found[1].likeness)
     if guess.likeness:
         return end, guess, False
-    if colon and not is_from_shell(colon[0]):
-        return colon.end(), guess, True
-    return line_ends[0], guess, False
+    return (colon.end(), guess, True) if colon else (line_ends[0], guess, False)

@@ -1,17 +1,19 @@
-"""What the course commands share: arguments, the exit status for trouble, and printed reports."""
+"""What the commands share: their arguments, and the ways in which they end."""
 
+import signal
 import sys
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 
 import click
 
 from webapp.advisor.levels import Level
-from webapp.checker import findings
 from webapp.checker.cases import MAX_SEED
-from webapp.checker.findings import Finding, Marked
-from webapp.checker.report import Report
 from webapp.errors import SetupError
+from webapp.marking.keepers import keepers
+from webapp.marking.limits import DEFAULT_SECONDS
+from webapp.marking.processes import CannotRunError
 
 INTERRUPTED = 130  # The usual exit status after Ctrl-C.
 
@@ -28,6 +30,21 @@ level_argument = click.argument("level", type=LevelChoice(Level))
 instance_option = click.option(
     "--instance", metavar="DIR", help="The folder for settings and stored games."
 )
+rulings_option = click.option(
+    "--rulings", is_flag=True, help="Also count the cases that rest on our rulings."
+)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object, for scripts."
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.IntRange(1, 600),
+    default=DEFAULT_SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long the program may work on one answer.",
+)
+command_argument = click.argument("command", nargs=-1, required=True)
 seed_option = click.option(
     "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="Add random cases from this seed."
 )
@@ -49,6 +66,23 @@ def reporting_setup_errors() -> Iterator[None]:
 
 
 @contextmanager
+def running_programs(count: int = 1) -> Iterator[Executor]:
+    """Yield processes in which to run students' programs, and end them when told to stop."""
+    stops = [
+        getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+    ]
+    before = [signal.signal(stop, lambda *_: sys.exit(INTERRUPTED)) for stop in stops]
+    try:
+        with keepers(count) as pool:
+            yield pool
+    except CannotRunError as error:
+        raise CouldNotError(str(error)) from error
+    finally:
+        for stop, handler in zip(stops, before, strict=True):
+            signal.signal(stop, handler)
+
+
+@contextmanager
 def ending_quietly() -> Iterator[None]:
     """End a console game without a traceback, on Ctrl-C or at the end of its input."""
     try:
@@ -57,36 +91,3 @@ def ending_quietly() -> Iterator[None]:
         if sys.stdin.isatty() and sys.stdout.isatty():
             click.echo()  # So that the shell's prompt starts on a line of its own.
         sys.exit(INTERRUPTED if isinstance(stop, KeyboardInterrupt) else 0)
-
-
-def report_lines(report: Report, most: int) -> Iterator[str]:
-    """Yield a report's first differences and its remarks."""
-    for finding in findings.findings(report, most):
-        yield from _finding_lines(finding)
-    if len(report.differences) > most:
-        yield f"... and {len(report.differences) - most:,} more."
-    yield from findings.remarks(report)
-
-
-def _finding_lines(finding: Finding) -> Iterator[str]:
-    """Yield one difference."""
-    yield f"Line {finding.line}: {finding.problem}"
-    yield from _marked_lines("expected", finding.expected)
-    yield from _marked_lines("yours", finding.actual)
-    yield _labelled("rule", finding.rule)
-    if finding.ruling:
-        yield _labelled("ruling", finding.ruling)
-    yield _labelled("answers", finding.answers or "(none yet)")
-
-
-def _marked_lines(label: str, runs: Marked | None) -> Iterator[str]:
-    """Yield a text, and under it a caret for each character that differs."""
-    yield _labelled(label, "".join(text for text, _ in runs) if runs else "(nothing)")
-    carets = "".join(("^" if differs else " ") * len(text) for text, differs in runs or ())
-    if "^" in carets:
-        yield _labelled("", carets.rstrip())
-
-
-def _labelled(label: str, text: str) -> str:
-    """Put a label in the margin."""
-    return f"  {label + ':' if label else '':<10}{text}"

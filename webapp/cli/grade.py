@@ -1,108 +1,132 @@
 """`blackjack-lab grade`."""
 
 import json
-import signal
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from webapp.advisor.levels import Level
 from webapp.checker import findings
-from webapp.checker.cases import cases_for
-from webapp.cli.common import INTERRUPTED, CouldNotError, level_argument, report_lines, seed_option
-from webapp.marking.grade import Mark, mark
-from webapp.marking.runner import CannotRunError
+from webapp.checker.alignment import STALL_CAUSE
+from webapp.checker.findings import counted
+from webapp.cli.common import (
+    command_argument,
+    json_option,
+    level_argument,
+    rulings_option,
+    running_programs,
+    seed_option,
+    timeout_option,
+)
+from webapp.cli.printing import finding_lines
+from webapp.marking.grading import Grade, GradingOptions, grade_program
+from webapp.marking.judging import CaseResult
+from webapp.marking.processes import Command
 
-SHOWN = 2  # Differences printed for one case.
-EXPLAINED = 3  # Failed cases whose differences are printed; later ones mostly repeat them.
+JSON_DIFFERENCES = 2  # For each case.
+EXPLAINED = 10  # Mistakes that are shown in full.
 
 
 @click.command()
 @level_argument
 @seed_option
-@click.option("--rulings", is_flag=True, help="Also count the cases that rest on our rulings.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
-@click.option(
-    "--timeout",
-    type=click.IntRange(1, 600),
-    default=2,
-    show_default=True,
-    metavar="SECONDS",
-    help="The time allowed for each case.",
-)
-@click.argument("command", nargs=-1, required=True)
+@rulings_option
+@json_option
+@timeout_option
+@click.option("--pipe", is_flag=True, help="Use pipes, as an outside autograder would.")
+@command_argument
 def grade(
-    level: Level, seed: int | None, rulings: bool, as_json: bool, timeout: int, command: list[str]
+    level: Level,
+    seed: int | None,
+    rulings: bool,
+    as_json: bool,
+    timeout: int,
+    pipe: bool,
+    command: tuple[str, ...],
 ) -> None:
-    """Run a local program on every test case.
+    """Run a local program on every test case, on a terminal.
 
     Put -- before the COMMAND. It runs with all your rights: this is no sandbox. Exits 0 if every
     counted case passes, 1 if not, and 2 if the program cannot be run.
     """
-    _exit_on_signals()
-    marks = []
-    try:
-        for case in cases_for(level, seed):
-            marks.append(mark(level, case, command, timeout))
-            if not as_json:
-                click.echo(_case_line(marks[-1], rulings))
-    except CannotRunError as error:
-        raise CouldNotError(str(error)) from error
-    counted = [each for each in marks if _counts(each, rulings)]
-    failed = [each for each in counted if each.reason]
-    passed, total = len(counted) - len(failed), len(counted)
+    options = GradingOptions(seed, rulings, timeout, is_piped=pipe or sys.platform == "win32")
+    with running_programs() as pool:
+        result = pool.submit(grade_program, Command(command), level, options).result()
     if as_json:
-        cases = [_as_data(each, rulings) for each in marks]
-        summary = {"level": level, "seed": seed, "passed": passed, "total": total}
-        click.echo(json.dumps(summary | {"cases": cases}, indent=2))
+        click.echo(json.dumps(_as_data(result, options), indent=2))
     else:
-        _explain(failed)
-        click.echo(f"\n{passed} of {total} cases passed.")
-    sys.exit(1 if failed else 0)
+        click.echo("\n".join(_report(result, options)))
+    sys.exit(0 if result.passed == len(result.counted) else 1)
 
 
-def _exit_on_signals() -> None:
-    """Leave by an exception when told to stop, so that the running program is ended too."""
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: sys.exit(INTERRUPTED))
+def _report(result: Grade, options: GradingOptions) -> Iterator[str]:
+    """Yield a line for each case, then each mistake once, and the total."""
+    yield from (_case_line(each, options) for each in result.results)
+    if result.mistakes:
+        yield f"\n{_headline(result)}\n{findings.LEGEND}"
+    for number, mistake in enumerate(result.mistakes[:EXPLAINED], 1):
+        cases = counted(len(mistake.cases), "case")
+        yield f"\n{number}. A mistake of {mistake.kind.replace('run', 'running')}, in {cases}."
+        if len(result.mistakes) > 1:
+            yield mistake.summary
+        yield f"Its shortest input is {mistake.answers}"
+        yield from finding_lines(mistake.finding)
+    if result.better_level:
+        yield f"\n{findings.better_level_hint(result.better_level)}"
+    yield from (f"\nNote: {note}" for note in result.notes)
+    yield f"\n{result.passed} of {len(result.counted)} cases passed."
 
 
-def _counts(each: Mark, rulings: bool) -> bool:
-    """Say whether a case is part of the total."""
-    return rulings or not each.case.rests_on_ruling
+def _headline(result: Grade) -> str:
+    """Sum the mistakes up."""
+    first, *others = result.mistakes
+    cases = counted(len({name for mistake in result.mistakes for name in mistake.cases}), "case")
+    if others:
+        return f"{len(result.mistakes)} mistakes, in {cases}."
+    return f"1 mistake, in {cases}: {first.summary}" + " Otherwise right." * result.has_right_logic
 
 
-def _case_line(each: Mark, rulings: bool) -> str:
+def _case_line(each: CaseResult, options: GradingOptions) -> str:
     """Give one case's result."""
-    word = "pass" if each.reason is None else "FAIL" if _counts(each, rulings) else "diff"
-    label = "(ruling)" if rulings else "(ruling: counts only with --rulings)"
-    parts = (word, f"{each.case.name:<16}", each.case.rests_on_ruling and label, each.reason)
+    word = "pass" if each.reason is None else "FAIL" if options.counts(each.case) else "diff"
+    label = "(ruling)" if options.rulings else "(ruling: counts only with --rulings)"
+    reason = (each.reason or "").partition(STALL_CAUSE)[0]
+    parts = (word, f"{each.case.name:<16}", each.case.rests_on_ruling and label, reason)
     return "  ".join(part for part in parts if part).rstrip()
 
 
-def _explain(failed: list[Mark]) -> None:
-    """Print the first differences of the shortest failed cases, which are easiest to follow."""
-    if any(each.report.differences for each in failed):
-        click.echo(f"\n{findings.LEGEND}")
-    for each in sorted(failed, key=lambda each: len(each.case.answers))[:EXPLAINED]:
-        click.echo(f"\n{each.case.name}, with the input {' '.join(each.case.answers)}")
-        click.echo("\n".join([str(each.reason), *report_lines(each.report, SHOWN)]))
+def _as_data(result: Grade, options: GradingOptions) -> dict[str, Any]:
+    """Describe the whole result for JSON."""
+    return {
+        "level": result.level,
+        "seed": options.seed,
+        "passed": result.passed,
+        "total": len(result.counted),
+        "better_level": result.better_level,
+        "mistakes": [
+            {"kind": it.kind, "summary": it.summary, "cases": it.cases}
+            | {"input": it.answers, "line": it.finding.line}
+            for it in result.mistakes
+        ],
+        "notes": result.notes,
+        "cases": [_case_data(each, options) for each in result.results],
+    }
 
 
-def _as_data(each: Mark, rulings: bool) -> dict[str, Any]:
+def _case_data(each: CaseResult, options: GradingOptions) -> dict[str, Any]:
     """Describe one case for JSON."""
-    explained = zip(each.report.differences, findings.findings(each.report, SHOWN), strict=False)
     return {
         "name": each.case.name,
         "passed": each.reason is None,
-        "counted": _counts(each, rulings),
+        "counted": options.counts(each.case),
         "ruling": each.case.rests_on_ruling,
         "reason": each.reason,
         "input": each.case.input,
         "differences": [
-            finding._asdict() | {"expected": raw.expected, "actual": raw.actual}
-            for raw, finding in explained
+            findings.finding_of(each.report, raw)._asdict()
+            | {"expected": raw.expected, "actual": raw.actual}
+            for raw in each.report.differences[:JSON_DIFFERENCES]
         ],
     }

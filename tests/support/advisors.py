@@ -1,0 +1,131 @@
+"""Students' advisors: right ones with habits, and ones with a single mistake."""
+
+import subprocess
+from pathlib import Path
+
+from tests.support.servers import need
+
+FOLDER = Path(__file__).parents[1] / "programs/advisor"
+TEXTBOOK, BY_LINES, STREAMS, PYTHON, JAVA = (
+    (FOLDER / name).read_text()
+    for name in ("textbook.c", "by_lines.c", "streams.cpp", "solution.py", "Advisor.java")
+)
+
+
+def edited(source, *changes):
+    """Replace the first of each pair of texts with the second, everywhere."""
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in source, old
+        source = source.replace(old, new)
+    return source
+
+
+def at_level(level):
+    if level == "unlimited":
+        return TEXTBOOK
+    other = {"2-card": "/* 3-card */", "3-card": "/* 2-card */"}[level]
+    lines = (FOLDER / "lower_levels.c").read_text().splitlines(keepends=True)
+    return "".join(line for line in lines if other not in line)
+
+
+def textbook(*changes):
+    return edited(TEXTBOOK, "<stdio.h>", "<stdio.h>\n#include <stdlib.h>", *changes)
+
+
+def by_lines(*changes):
+    return edited(BY_LINES, *changes)
+
+
+def compiled(source, folder, *flags):
+    is_cpp, program = "<iostream>" in source, folder / "a.out"
+    command = [need("c++" if is_cpp else "cc"), "-w", *flags, "-o", program]
+    subprocess.run(
+        [*command, "-x", "c++" if is_cpp else "c", "-"], input=source.encode(), check=True
+    )
+    return str(program)
+
+
+START, END, DRAIN = "/* start */", "/* end */", "while (getchar() != '\\n') {}"
+VOID_MAIN = "int main(void)", "void main()", "    return 0;\n", ""
+RIGHT = {
+    "textbook": TEXTBOOK,
+    "by lines": BY_LINES,
+    "C++": STREAMS,
+    "void main": textbook(*VOID_MAIN),
+    "pause": textbook(END, 'system("PAUSE");', *VOID_MAIN),
+    "cls, color and title": by_lines(
+        START, 'system("cls"); system("Color 0A"); system("title A");'
+    ),
+    "clear": textbook(START, 'system("clear");'),
+    "waits for Enter": textbook(END, DRAIN * 2),
+    "waits for a key": by_lines(END, "getchar();"),
+    "waits for a number": textbook(END, 'scanf("%d", &num);'),
+    "waits for q": textbook(END, "while (getchar() != 'q') clearerr(stdin);"),
+    "fflush(stdin)": textbook("    scanf(", "    fflush(stdin); scanf("),
+    "drains each line": textbook('"%d", &card);', f'"%d", &card); {DRAIN}'),
+    "unbuffered": textbook(START, "setbuf(stdout, NULL);"),
+    "colours": textbook('"YOU WON!!\\n"', '"\\033[32mYOU WON!!\\033[0m\\n"'),
+    "trailing blanks": by_lines('"TIE"', '"TIE  "', END, 'puts("");'),
+    "errors on stderr": by_lines("puts(error);", 'fprintf(stderr, "%s\\n", error);'),
+    "debugging on stderr": by_lines(
+        "  *sum += points;", '*sum += points; fputs("[ok]\\n", stderr);'
+    ),
+    "an exit status": textbook("    return 0;", "    return 3;"),
+    "a pause for effect": by_lines("  if (dealer > LIMIT)", "usleep(5000); if (dealer > LIMIT)"),
+}
+WORDING = {
+    "one exclamation mark": textbook("WON!!", "WON!"),
+    "one mark on both results": by_lines("!!", "!"),
+    "lower-case tie": by_lines('"TIE"', '"Tie"'),
+    "you lose": textbook("LOST", "LOSE"),
+    "no space after prompts": textbook(': ")', ':")'),
+    "a break after a prompt": by_lines("total: ", "total: \\n"),
+    "two spaces in totals": textbook("(s): %d", "(s):  %d"),
+    "no space after the comma": by_lines("%d, %d", "%d,%d"),
+    "no apostrophe": textbook("dealer's", "dealers"),
+    "a typo in both prompts": by_lines("Another", "Anotther"),
+    "the first prompt again": textbook('"Enter card: "', '"Enter card (1-13): "'),
+    "no full stop": textbook("for no.", "for no"),
+    "no break after totals": textbook("%d\\n", "%d"),
+    "a greeting": textbook(START, 'puts("Welcome to");\nputs("my program");'),
+    "a goodbye": by_lines(END, 'puts("Bye");'),
+    "a blank line first": by_lines(START, 'puts("");'),
+    "a blank line between games": textbook("        total = 0;", '        total = 0; puts("");'),
+}
+LOGIC = {
+    "tie loses": textbook('"TIE\\n"', '"YOU LOST!!\\n"'),
+    "tie wins": by_lines('"TIE"', '"YOU WON!!"'),
+    "dealer bust ignored": textbook("dealer > 21 || ", ""),
+    "dealer busts on 21": by_lines("dealer > LIMIT", "dealer >= LIMIT"),
+    "courts keep their number": textbook("card > 10 ? 10 : card", "card"),
+    "the king is forgotten": by_lines("case 13: ", ""),
+    "ace never high": textbook("numAces > 0 &&", "0 &&"),
+    "every ace high": by_lines("? 10 : 0", "? 10 * aces : 0"),
+    "ace never drops": textbook(" && total + 10 <= 21", ""),
+    "no soft 21": by_lines("sum <= 11", "sum < 11"),
+    "aces carry over": by_lines(
+        "*sum = *aces = 0", "*sum = 0", "int sum, aces,", "int sum, aces = 0,"
+    ),
+    "card offered on 21": textbook("highest < 21", "highest <= 21"),
+    "never handles a bust": textbook("*pLost = total > 21", "*pLost = 0"),
+    "totals of a lost hand": by_lines("if (sum < LIMIT)", "if (sum != LIMIT)"),
+    "only one retry": textbook("while (card < 1", "if (card < 1"),
+    "rejects 13": textbook("card > 13", "card >= 13"),
+    "accepts 0": by_lines('", 1, 13,', '", 0, 13,'),
+    "rejects 26": by_lines("17, 26,", "17, 25,"),
+    "accepts 16": textbook("dealer >= 17", "dealer >= 16"),
+    "any number is yes": textbook("answer == 0 || answer == 1", "1"),
+    "three cards at most": by_lines("best >= LIMIT ||", "best >= LIMIT || num == 3 ||"),
+    "questions swapped": textbook("value == 1", "value == 0"),
+    "totals the wrong way round": textbook("total, *pHighestTotal);", "*pHighestTotal, total);"),
+    "no error line": by_lines("puts(error);", ""),
+    "never stops": textbook("while (anotherCardOrGame(0))", "while (anotherCardOrGame(0) + 1)"),
+}
+RUNNING = {
+    "a line break in scanf": textbook('scanf("%d"', 'scanf("%d\\n"'),
+    "no ampersand": textbook("int dealer;", "int dealer = 0;", "&dealer)", "(int *)(long)dealer)"),
+    "aborts on a tie": textbook('printf("TIE\\n")', "abort()"),
+    "waits on a tie": textbook('printf("TIE\\n")', "for (;;) getchar()"),
+    "floods on a tie": textbook('printf("TIE\\n")', 'for (;;) puts("TIE")'),
+    "one game only": by_lines("goto game;", "return 0;"),
+}

@@ -1,0 +1,83 @@
+"""Reads C or C++ source with tree-sitter. Nothing is compiled or run."""
+
+import re
+import time
+from collections.abc import Iterator
+
+import tree_sitter_c
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser
+
+from webapp.checker.text import UncheckableError
+
+MAX_SOURCE_BYTES = 200 * 1024
+PARSE_SECONDS = 0.5  # Of processor time. A real program takes a hundredth of that.
+_CHUNK = 512  # Bytes handed to the parser at a time, so that it can be stopped.
+_GRAMMARS = (Language(tree_sitter_c.language()), Language(tree_sitter_cpp.language()))
+# An old-style definition without a return type, which C reads as `int` and the grammar not at all.
+_IMPLICIT_INT = re.compile(rb"(?m)^(?=(?!(?:if|for|while|switch)\b)\w+ *\([\w ,*]*\)\s*\{)")
+
+
+def parse(source: str) -> Node:
+    """Return the syntax tree, by the C grammar if that fits and otherwise by the better one."""
+    data = source.encode(errors="replace")
+    if len(data) > MAX_SOURCE_BYTES:
+        raise UncheckableError(f"The source is over the limit of {MAX_SOURCE_BYTES // 1024} KB.")
+    deadline = time.thread_time() + PARSE_SECONDS
+    as_c = _parse(_IMPLICIT_INT.sub(b"int ", data), _GRAMMARS[0], deadline)
+    if not as_c.has_error and b"::" not in data and b"class " not in data:
+        return as_c
+    return min(_parse(data, _GRAMMARS[1], deadline), as_c, key=_error_count)
+
+
+def _parse(data: bytes, grammar: Language, deadline: float) -> Node:
+    """Parse with one grammar, or refuse a text that takes too long."""
+
+    def read(offset: int, _point: object) -> bytes:
+        return data[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
+
+    Parser(grammar).parse(read)  # A trial. Only a tree made from bytes knows its nodes' text.
+    if time.thread_time() >= deadline:
+        raise UncheckableError("The source takes too long to read. Does it compile?")
+    return Parser(grammar).parse(data).root_node
+
+
+def _error_count(root: Node) -> int:
+    """Count the places that the grammar could not read."""
+    return sum(node.is_error or node.is_missing for node in walk(root)) if root.has_error else 0
+
+
+def walk(root: Node, *, skip: tuple[str, ...] = ()) -> Iterator[Node]:
+    """Yield a node and all below it, but not those inside `#if 0` or below the types in `skip`."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        if node.type == "preproc_if" and text_in(node.child_by_field_name("condition")) == "0":
+            waiting += node.children_by_field_name("alternative")
+        elif node is root or node.type not in skip:
+            waiting += reversed(node.children)
+
+
+def text_in(node: Node | None) -> str:
+    """Return the source that a node covers."""
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def declarators(node: Node) -> list[Node]:
+    """Return the layers of a declaration, such as pointer and function, down to its name."""
+    layers = []
+    inner = node.child_by_field_name("declarator")
+    while inner:
+        layers.append(inner)
+        is_wrapper = inner.type in ("reference_declarator", "parenthesized_declarator")
+        wrapped = inner.named_children[-1:] if is_wrapper else []
+        inner = wrapped[0] if wrapped else inner.child_by_field_name("declarator")
+    return layers
+
+
+def name_of(node: Node) -> str:
+    """Return the name that a definition or a parameter declares, without any `scope::`."""
+    layers = declarators(node)
+    is_named = layers and layers[-1].type.endswith("identifier")
+    return text_in(layers[-1]).rpartition("::")[2] if is_named else ""

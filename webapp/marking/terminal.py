@@ -1,0 +1,114 @@
+"""Runs a program on a pseudo-terminal, as a person would: wait until it asks, and then type."""
+
+import os
+import select
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple
+
+from webapp.marking import limits, processes
+from webapp.marking.processes import Command
+from webapp.marking.waiting import Activity, InputWatch
+
+ROWS, COLUMNS = 200, 200
+QUIET_SECONDS = 0.2  # Where it is unclear whether a program waits, this much silence says so.
+FIRST_PAUSE_SECONDS = 0.00005  # Between two looks at a program. It doubles while nothing happens.
+
+
+class Printed(NamedTuple):
+    """What a program printed before it next waited, ended or was stopped."""
+
+    output: bytes
+    errors: bytes  # Standard error is kept apart, though a terminal would show it too.
+
+
+class Terminal:
+    """One running program."""
+
+    def __init__(
+        self, command: Command, process: subprocess.Popen[bytes], ends: tuple[int, int, int]
+    ) -> None:
+        self._command, self._process = command, process
+        self._keyboard, self._program_side, self._errors = ends
+        self._watch = InputWatch(self._program_side)
+        self.most_output = limits.MAX_OUTPUT_BYTES  # In all, on both streams.
+        self._printed = 0
+        self.failure: str | None = None  # Why it had to be stopped, or how it crashed.
+        self.is_surely_waiting = self.was_asleep = False
+
+    @property
+    def exit_status(self) -> int | None:
+        """None while the program runs."""
+        return self._process.returncode
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the program has ended, or must be stopped."""
+        return self.failure is not None or self.exit_status is not None
+
+    def type(self, keys: str) -> None:
+        """Type something. A program that has not read what came before may miss it."""
+        with suppress(BlockingIOError):
+            os.write(self._keyboard, keys.encode())
+
+    def read(self, seconds: float, is_enough: Callable[[bytes], bool] | None = None) -> Printed:
+        """Collect output until the program waits for input, ends, or passes a limit."""
+        streams = {self._keyboard: b"", self._errors: b""}
+        meter, pause, last_heard = limits.Meter(seconds), FIRST_PAUSE_SECONDS, 0.0
+        while not self.is_over:
+            if self._collect(streams, pause):
+                pause, last_heard = FIRST_PAUSE_SECONDS, meter.asleep
+            activity = self._activity()
+            self.is_surely_waiting = activity is Activity.READING
+            is_quiet = meter.asleep - last_heard > QUIET_SECONDS
+            is_done = is_quiet or (is_enough and is_enough(streams[self._keyboard]))
+            if self.is_surely_waiting or (activity is Activity.UNCLEAR and is_done):
+                break
+            if self._process.poll() is None:
+                self.failure, self.was_asleep = self.failure or meter.excess(), meter.is_asleep
+            pause = min(2 * pause, limits.LOOK_SECONDS / 2)
+        while not self.failure and self._collect(streams, 0):
+            pass
+        if self.exit_status is not None:
+            self.failure = self.failure or limits.crash_of(
+                self._command.status_of(self.exit_status)
+            )
+        return Printed(*streams.values())
+
+    def _activity(self) -> Activity:
+        """Look at the program. Asking for unread keys first makes the kernel deliver them."""
+        has_unread_keys = select.select([self._program_side], [], [], 0)[0]
+        return Activity.BUSY if has_unread_keys else self._watch.activity()
+
+    def _collect(self, streams: dict[int, bytes], seconds: float) -> bool:
+        """Wait a little for output, and say whether any came."""
+        ready = select.select([*streams], [], [], seconds)[0]
+        for stream in ready:
+            data = os.read(stream, 65536)
+            streams[stream] += data
+            self._printed += len(data)
+        if self._printed > self.most_output:
+            self.failure = limits.too_much_output(self.most_output)
+        return bool(ready)
+
+
+@contextmanager
+def on_terminal(command: Command, *, joins_errors: bool = False) -> Iterator[Terminal]:
+    """Start a program. Its terminal does not echo, so all that is read is the program's own."""
+    import termios  # Windows has none.
+
+    with ExitStack() as stack:
+        ends = *os.openpty(), *os.pipe()
+        for end in ends:
+            stack.callback(os.close, end)
+        keyboard, program_side, errors, errors_side = ends
+        os.set_blocking(keyboard, False)
+        modes = termios.tcgetattr(program_side)
+        modes[3] &= ~termios.ECHO
+        termios.tcsetattr(program_side, termios.TCSANOW, modes)
+        termios.tcsetwinsize(program_side, (ROWS, COLUMNS))
+        streams = {"stdin": program_side, "stdout": program_side}
+        streams["stderr"] = program_side if joins_errors else errors_side
+        process = stack.enter_context(processes.started(command, **streams))
+        yield Terminal(command, process, (keyboard, program_side, errors))
