@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_limits
 from webapp.advisor import calculator
 from webapp.advisor import views as advisor_views
 from webapp.checker import cases_views, check_views
+from webapp.cherries import shuffle_views
 from webapp.cherries import views as cherries_views
 from webapp.hosting.instance import PACKAGE, checkout
 from webapp.hosting.settings import Settings
@@ -27,7 +28,7 @@ from webapp.web import (
 )
 
 GAMES = (advisor_views, cherries_views)
-TOOLS = (calculator, check_views, cases_views)
+TOOLS = (calculator, shuffle_views, check_views, cases_views)
 SITE = (home, forget, health, errors)
 MAX_FORM_BYTES = 64 * 1024
 

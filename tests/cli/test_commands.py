@@ -58,7 +58,11 @@ def test_dialogue_ends_quietly_on_ctrl_c():
 
 
 def test_the_console_commands_load_no_heavy_library():
-    listing = [sys.executable, "-c", "import sys, webapp.cli; print(*sys.modules)"]
+    listing = [
+        sys.executable,
+        "-c",
+        "import sys, webapp.cli.check, webapp.cli.cherries; print(*sys.modules)",
+    ]
     loaded = set(subprocess.check_output(listing, text=True).split())
     assert "webapp.checker.compare" in loaded
     assert not loaded & {"numpy", "sqlalchemy", "flask", "uvicorn"}

@@ -2,24 +2,13 @@
 
 from dataclasses import dataclass
 
-from webapp.blackjack import BLACKJACK
-from webapp.cherries import cards
+from webapp.cherries import cards, wording
 from webapp.cherries.cards import Cards
 from webapp.cherries.coach import Choice, coach, review
-from webapp.cherries.rules import Game, Phase, Winner, hand_sum, is_bust, score
+from webapp.cherries.rules import Game, Phase, Winner, is_bust, score
 from webapp.odds.figures import Odds
 from webapp.web.pictures import RANK_NAMES, SUIT_NAMES, card_name
 
-ROUND_RESULTS = {
-    Winner.HUMAN: "The human won this round!",
-    Winner.COMPUTER: "The computer won this round!",
-    Winner.TIE: "This round is a tie.",
-}
-GAME_RESULTS = {
-    Winner.HUMAN: "The human won the game!",
-    Winner.COMPUTER: "The computer won the game!",
-    Winner.TIE: "The game is a draw.",
-}
 CHART_WIDTH, CHART_HEIGHT = 240, 60
 
 
@@ -129,7 +118,7 @@ def _side(game: Game, who: Winner, arriving: str) -> Side:
         earlier_pot=pot - gain,
         codes=[cards.code(card) for card in hand],
         score=score(hand),
-        remark=_remark(hand),
+        remark=wording.over_21(hand),
         arriving=arriving,
         has_won=game.round_winner is who,
     )
@@ -141,18 +130,15 @@ def _arithmetic(card: int) -> CardArithmetic:
     return CardArithmetic(card, *divmod(card, cards.SUIT_SIZE), *names, cards.code(card))
 
 
-def _remark(hand: Cards) -> str:
-    """Explain a score that is not the hand's sum."""
-    return f"{hand_sum(hand)} is over {BLACKJACK}, so it scores 0." if is_bust(hand) else ""
-
-
 def _news(game: Game) -> str:
     """Tell what the last move brought, for those who listen as well as those who look."""
     if game.phase is Phase.HUMAN_TURN:
         return f"You drew {_spoken(game.human[-1:])}." if game.human else "Your turn."
     went_over = is_bust(game.human)
-    human = f"You drew {_spoken(game.human[-1:])}. {_remark(game.human)}" if went_over else ""
-    outcome = _remark(game.computer) or f"It scores {score(game.computer)}."
+    human = (
+        f"You drew {_spoken(game.human[-1:])}. {wording.over_21(game.human)}" if went_over else ""
+    )
+    outcome = wording.over_21(game.computer) or f"It scores {score(game.computer)}."
     return f"{human} The computer drew {_spoken(game.computer)}. {outcome}".strip()
 
 
@@ -168,7 +154,7 @@ def _round_result(game: Game) -> Outcome | None:
         return None
     low, high = sorted((score(game.human), score(game.computer)))
     reason = f"Both score {high}, so no cherry moves." if low == high else f"{high} beats {low}."
-    return Outcome(winner, ROUND_RESULTS[winner], reason)
+    return Outcome(winner, wording.round_result(game), reason)
 
 
 def _game_result(game: Game) -> Outcome | None:
@@ -178,7 +164,7 @@ def _game_result(game: Game) -> Outcome | None:
         return None
     low, high = sorted((game.human_pot, game.computer_pot))
     reason = f"Both pots hold {high}." if low == high else f"{high} cherries to {low}."
-    return Outcome(winner, GAME_RESULTS[winner], reason)
+    return Outcome(winner, wording.game_result(game), reason)
 
 
 def _chart_points(game: Game) -> str:

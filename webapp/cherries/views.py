@@ -7,7 +7,7 @@ from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from webapp.blackjack import IllegalMoveError
-from webapp.cherries import next_game, rules
+from webapp.cherries import next_game, rules, wording
 from webapp.cherries.rules import Game, Move
 from webapp.cherries.view_model import coaching_for, table_of
 from webapp.web import game_session, preferences
@@ -30,6 +30,7 @@ def page() -> str:
         coach=coaching_for(game, preferences.load().coach),
         form=None if is_running else next_game.start_form(game),
         linked=next_game.news_for(game) if game and is_running else None,
+        wording=wording,
         quick_pot=QUICK_POT,
         **game_session.page_state(KEY),
     )

@@ -2,21 +2,34 @@
 
 import io
 import sys
+from importlib import import_module
 
 import click
 
-from webapp.cli.backup import backup, restore
-from webapp.cli.cases import cases
-from webapp.cli.check import check
-from webapp.cli.dialogue import dialogue
-from webapp.cli.grade import grade
-from webapp.cli.serve import serve
+COMMANDS = ("serve", "backup", "restore", "dialogue", "cherries")
+TOOLS = ("check", "cases", "grade", "referee", "mark")
 
 
-@click.group(commands=[serve, backup, restore, dialogue, check, cases, grade])
+class LazyGroup(click.Group):
+    """Imports a subcommand only when it is used, so that the console games start at once."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """Return the subcommands, in the order of the help."""
+        return [*COMMANDS, *TOOLS]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import one. Each has a module of its name, but `restore` shares that of `backup`."""
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = import_module(f"webapp.cli.{cmd_name.replace('restore', 'backup')}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+
+@click.group(cls=LazyGroup)
 @click.version_option(package_name="blackjack-lab")
 def main() -> None:
-    """Host two blackjack assignments, and check students' programs against them."""
+    """Host two blackjack assignments, and check and mark students' programs."""
     # No character may crash a command, whatever the console's encoding.
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,4 +1,4 @@
-"""`blackjack-lab backup` and `blackjack-lab restore`. They import late, as `serve` does."""
+"""`blackjack-lab backup` and `blackjack-lab restore`."""
 
 from pathlib import Path
 
@@ -6,6 +6,9 @@ import click
 
 from webapp.cli.common import instance_option, reporting_setup_errors
 from webapp.errors import SetupError
+from webapp.hosting import backups
+from webapp.hosting.settings import load_settings
+from webapp.sessions.engines import sqlite_path
 
 file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 
@@ -15,10 +18,8 @@ file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type
 @instance_option
 def backup(file: Path, instance: str | None) -> None:
     """Write a checked copy of the games, while the server runs or not."""
-    from webapp.hosting.backups import back_up
-
     with reporting_setup_errors():
-        players = back_up(_database(instance, "pg_dump"), file)
+        players = backups.back_up(_database(instance, "pg_dump"), file)
     click.echo(f"Wrote and checked {file}. Players in it: {players:,}.")
 
 
@@ -27,8 +28,6 @@ def backup(file: Path, instance: str | None) -> None:
 @instance_option
 def restore(file: Path, instance: str | None) -> None:
     """Put a backup in place of the games. Stop the server first."""
-    from webapp.hosting import backups
-
     with reporting_setup_errors():
         kept = backups.restore(file, _database(instance, "pg_restore"))
     click.echo(f"Restored {file}." + (f" What it replaced is kept as {kept}" if kept else ""))
@@ -36,9 +35,6 @@ def restore(file: Path, instance: str | None) -> None:
 
 def _database(instance: str | None, tool: str) -> Path:
     """Return the SQLite file of an instance folder."""
-    from webapp.hosting.settings import load_settings
-    from webapp.sessions.engines import sqlite_path
-
     settings = load_settings(instance)
     path = sqlite_path(settings.database_url, settings.folder)
     if path is None:

@@ -11,16 +11,15 @@ from webapp.advisor.levels import Level
 from webapp.checker import findings
 from webapp.checker.alignment import STALL_CAUSE
 from webapp.checker.findings import counted
-from webapp.cli.common import (
+from webapp.cli.common import level_argument, seed_option
+from webapp.cli.printing import finding_lines
+from webapp.cli.running import (
     command_argument,
     json_option,
-    level_argument,
     rulings_option,
     running_programs,
-    seed_option,
     timeout_option,
 )
-from webapp.cli.printing import finding_lines
 from webapp.marking.grading import Grade, GradingOptions, grade_program
 from webapp.marking.judging import CaseResult
 from webapp.marking.processes import Command

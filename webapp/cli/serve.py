@@ -6,6 +6,7 @@ import click
 
 from webapp import create_app
 from webapp.cli.common import instance_option, reporting_setup_errors
+from webapp.hosting import backups, listener, server
 
 
 @click.command()
@@ -24,8 +25,6 @@ def serve(
     host: str, port: str, instance: str | None, prefix: str, behind_proxy: bool, workers: int | None
 ) -> None:
     """Run the web server until Ctrl-C."""
-    from webapp.hosting import backups, listener, server  # The other commands need none of these.
-
     server.stop_on_signals()
     with reporting_setup_errors(), ExitStack() as running:
         prefix = listener.clean_prefix(prefix)

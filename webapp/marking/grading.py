@@ -8,7 +8,13 @@ from webapp.advisor.levels import Level
 from webapp.checker.cases import Case, cases_for
 from webapp.checker.report import Report
 from webapp.marking import limits
-from webapp.marking.judging import HELD_BACK, ON_STANDARD_ERROR, CaseResult, judge_piped, judge_typed
+from webapp.marking.judging import (
+    HELD_BACK,
+    ON_STANDARD_ERROR,
+    CaseResult,
+    judge_piped,
+    judge_typed,
+)
 from webapp.marking.mistakes import Mistake, MistakeKind, mistakes_in
 from webapp.marking.processes import Command
 

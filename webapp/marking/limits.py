@@ -22,11 +22,7 @@ TOO_MUCH_MEMORY = f"It used more than {MAX_MEMORY_BYTES // MEGABYTE} MB of memor
 TOO_MUCH_WRITTEN = f"It wrote more than {MAX_FILE_BYTES // MEGABYTE} MB to files, and was stopped."
 TOO_MANY_PROCESSES = f"It started more than {MAX_PROCESSES} processes, and was stopped."
 STILL_RUNNING = "It was still running after"
-
-
-def too_much_output(limit: int = MAX_OUTPUT_BYTES) -> str:
-    """Word the limit on output."""
-    return f"It printed more than {limit // 1024} KB, and was stopped."
+TOO_MUCH_OUTPUT = f"It printed more than {MAX_OUTPUT_BYTES // 1024} KB, and was stopped."
 
 
 class Meter:

@@ -46,6 +46,16 @@ class Mistake:
     finding: Finding
     answers: str  # The whole input of that case.
     cases: list[str]
+    key: tuple[object, ...]  # Equal for the same mistake in another program.
+
+    @property
+    def sentence(self) -> str:
+        """The summary as one sentence."""
+        if self.kind is not MistakeKind.RUN:
+            return self.summary
+        return (
+            f"{self.finding.problem.partition('. ')[0].rstrip('.')}, with the input {self.answers}."
+        )
 
 
 def mistakes_in(results: list[CaseResult]) -> list[Mistake]:
@@ -55,7 +65,7 @@ def mistakes_in(results: list[CaseResult]) -> list[Mistake]:
         for difference, (kind, key, summary, is_slip) in _diagnosed(result):
             if key not in found:
                 finding, answers = finding_of(result.report, difference), result.case.answers
-                found[key] = Mistake(kind, summary, is_slip, finding, " ".join(answers), [])
+                found[key] = Mistake(kind, summary, is_slip, finding, " ".join(answers), [], key)
             found[key].is_slip &= is_slip
             if result.case.name not in found[key].cases:
                 found[key].cases.append(result.case.name)

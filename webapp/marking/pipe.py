@@ -37,7 +37,7 @@ def run_piped(command: Command, given: str, seconds: float) -> PipedRun:
             failure = meter.excess()
     output, errors = (reader.result() for reader in readers)
     if any(reader.is_flooded for reader in readers):
-        failure = limits.too_much_output()
+        failure = limits.TOO_MUCH_OUTPUT
     failure = failure or limits.crash_of(command.status_of(process.returncode))
     return PipedRun(output, errors, failure, process.returncode)
 

@@ -32,8 +32,7 @@ class Terminal:
         self._command, self._process = command, process
         self._keyboard, self._program_side, self._errors = ends
         self._watch = InputWatch(self._program_side)
-        self.most_output = limits.MAX_OUTPUT_BYTES  # In all, on both streams.
-        self._printed = 0
+        self._printed = 0  # On both streams.
         self.failure: str | None = None  # Why it had to be stopped, or how it crashed.
         self.is_surely_waiting = self.was_asleep = False
 
@@ -46,6 +45,17 @@ class Terminal:
     def is_over(self) -> bool:
         """Whether the program has ended, or must be stopped."""
         return self.failure is not None or self.exit_status is not None
+
+    @property
+    def takes_lines(self) -> bool:
+        """Whether the program gets its input line by line, and not key by key."""
+        import termios
+
+        return bool(termios.tcgetattr(self._program_side)[3] & termios.ICANON)
+
+    def renew_output_limit(self) -> None:
+        """Count the output afresh, for a game that may go on as long as it likes."""
+        self._printed = 0
 
     def type(self, keys: str) -> None:
         """Type something. A program that has not read what came before may miss it."""
@@ -88,8 +98,8 @@ class Terminal:
             data = os.read(stream, 65536)
             streams[stream] += data
             self._printed += len(data)
-        if self._printed > self.most_output:
-            self.failure = limits.too_much_output(self.most_output)
+        if self._printed > limits.MAX_OUTPUT_BYTES:
+            self.failure = limits.TOO_MUCH_OUTPUT
         return bool(ready)
 
 

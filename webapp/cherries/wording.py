@@ -1,0 +1,31 @@
+"""What the console and the table both say."""
+
+from webapp.blackjack import BLACKJACK
+from webapp.cherries.cards import Cards
+from webapp.cherries.rules import Game, Winner, hand_sum, is_bust
+
+RULES = (
+    "Draw cards one at a time, and stand when you like. An ace is always 1, and a court card 10.",
+    "The computer goes next, and draws until it is over 15.",
+    "A hand over 21 scores 0. The higher score takes one cherry from the other side.",
+    "Empty the computer's pot to win, or quit while you are ahead.",
+)
+GOODBYE = "Thanks for playing. Goodbye!"
+
+
+def round_result(game: Game) -> str:
+    """Name the winner of a finished round."""
+    winner = game.round_winner
+    return "This round is a tie." if winner is Winner.TIE else f"The {winner} won this round!"
+
+
+def game_result(game: Game) -> str:
+    """Name the winner of a finished game."""
+    return (
+        "The game is a draw." if game.winner is Winner.TIE else f"The {game.winner} won the game!"
+    )
+
+
+def over_21(hand: Cards) -> str:
+    """Explain a score that is not the hand's sum. Any other needs no words."""
+    return f"{hand_sum(hand)} is over {BLACKJACK}, so it scores 0." if is_bust(hand) else ""

@@ -1,0 +1,181 @@
+"""Judges the rules about cards: their notation, the deck, the scores and the computer's turn."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from webapp.blackjack import BLACKJACK
+from webapp.cherries.cards import FULL_DECK
+from webapp.cherries.rules import COMPUTER_STANDS_ON
+from webapp.marking.referee.findings import Evidence, RuleFinding, breach, broken, held, unknown
+from webapp.marking.referee.hands import Codes, Reading, ReadRound
+from webapp.marking.referee.pots import Pots
+from webapp.marking.referee.rounds import Controls, Session
+from webapp.marking.referee.screens import points
+
+DECK = len(FULL_DECK)
+UNREAD = "The scores on the screen could not be matched with the cards."
+
+
+def judge_notation(reading: Reading) -> RuleFinding:
+    """Compare how each drawn card was written with how it should be."""
+    drawn = [pair for read in reading.rounds for pair in read.played.draws]
+    drawn += [
+        (card, it.played.end)
+        for it in reading.rounds
+        if it.played.end
+        for card in it.played.computer
+    ]
+    against = [
+        Evidence(f"It writes {card.written} for {card.code}.", shown.screen)
+        for card, shown in drawn
+        if card.code not in {it.written for it in shown.cards}
+    ]
+    signs = {sign for card, _ in drawn for sign in card.code}
+    missing = sorted(set("A23456789TJQKSHDC") - signs)
+    if missing:
+        return breach("notation", against) or unknown(
+            "notation", f"No card had {', '.join(missing)}."
+        )
+    return breach("notation", against) or held("notation", "All 13 ranks and 4 suits were seen.")
+
+
+def judge_deck(sessions: list[Session], reading: Reading) -> RuleFinding:
+    """Follow each session's first deck, for as long as every card can be accounted for."""
+    runs = [_follow_deck(*pair) for pair in zip(sessions, reading.sessions, strict=True)]
+    has_held = any(run.used == DECK and run.rounds_after >= 3 for run in runs)
+    stops = [it for it, run in zip(sessions, runs, strict=True) if _stops_with_deck(it, run)]
+    if len(stops) >= 3 and not has_held and stops[0].last:
+        how = stops[0].failure or "It ended in mid-round."
+        sentence = f"In {len(stops)} runs, play did not go on when the deck ran out. {how}"
+        return broken("deck", Evidence(sentence, stops[0].last.screen))
+    if finding := breach("deck", [run.repeat for run in runs if run.repeat and reading.is_trusted]):
+        return finding
+    if has_held:
+        return held("deck", "All 52 cards came before any came again, and play went on.")
+    return unknown("deck", "No run could be followed through a whole deck and beyond.")
+
+
+class _DeckRun(NamedTuple):
+    """What one session did with its first deck."""
+
+    used: int  # Different cards, before any came again.
+    rounds_after: int = 0  # Whole rounds after that.
+    repeat: Evidence | None = None  # A card that surely came too soon.
+
+
+def _follow_deck(session: Session, rounds: list[ReadRound]) -> _DeckRun:
+    """Count cards until all have come, or one comes again. The greeting's may be examples."""
+    used, dealt = session.first.codes, {card.code for card in session.first.computer}
+    for place, read in enumerate(rounds):
+        played, later = read.played, sum(it.is_confirmed for it in rounds[place + 1 :])
+        used = used | played.codes
+        if len(used) == DECK:
+            return _DeckRun(DECK, sum(it.played.end is not None for it in rounds[place + 1 :]))
+        if again := sorted(dealt & played.codes):
+            # Where some cards may have stayed hidden, only a very early repeat proves anything.
+            is_complete = all(it.is_confirmed and it.computer for it in rounds[: place + 1])
+            if not (played.end and read.is_confirmed and (is_complete or len(used) <= DECK / 2)):
+                return _DeckRun(len(used), later)
+            sentence = f"{again[0]} came again after only {len(used)} different cards."
+            return _DeckRun(len(used), later, Evidence(sentence, played.end.screen))
+        dealt |= played.codes
+    return _DeckRun(len(used))
+
+
+def _stops_with_deck(session: Session, run: _DeckRun) -> bool:
+    """Say whether a program failed, or ended in mid-round, just as its first deck ran out."""
+    is_cut_short = session.has_ended and bool(session.rounds) and session.rounds[-1].end is None
+    return run.used >= DECK - 2 and not run.rounds_after and bool(session.failure or is_cut_short)
+
+
+def judge_scores(reading: Reading, controls: Controls, pots: Pots | None) -> RuleFinding:
+    """Look for each hand's sum on the screen, and see what going over 21 does."""
+    if not reading.is_trusted:
+        return unknown("scores", UNREAD)
+    stages = [
+        stage for read in reading.rounds for stage in read.stages if points(stage[0]) < BLACKJACK
+    ]
+    tested = []
+    for ranks in ("A", "J", "Q", "K"):
+        hands = [stage for stage in stages if any(code[0] == ranks for code in stage[0])]
+        against = [
+            Evidence(
+                f"{_listed(hand)} is {points(hand)}, which is not on the screen.", shown.screen
+            )
+            for hand, shown in hands
+            if not shown.shows(points(hand))
+        ]
+        if len(against) > len(hands) / 2 and (finding := breach("scores", against)):
+            return finding
+        tested.append(len(hands) - len(against) >= 2 and len(against) <= len(hands) / 10)
+    if finding := breach(
+        "scores", [*_turns_past_21(reading, controls), *(pots.won_by_busts if pots else ())]
+    ):
+        return finding
+    busts = [
+        it for it in reading.confirmed if points(it.human) > BLACKJACK and not it.played.has_stood
+    ]
+    is_zero = (pots and pots.busts_lost) or (
+        busts and all(it.stages[-1][1].shows(0) for it in busts)
+    )
+    if all(tested) and len(busts) >= 2 and is_zero:
+        return held("scores", f"{len(stages)} hands were added up, and {len(busts)} went over 21.")
+    return unknown("scores", "Too few hands with an ace, a court card or over 21 could be read.")
+
+
+def _turns_past_21(reading: Reading, controls: Controls) -> Iterator[Evidence]:
+    """Yield the times that another card was offered to a hand over 21."""
+    for read in reading.rounds if controls.is_distinct else ():
+        is_read = all(shown.shows(points(hand)) for hand, shown in read.stages[:-1])
+        asked = {shown.question_id for _, shown in read.stages[:-1]}
+        went_on = read.played.has_stood and read.played.computer and points(read.human) > BLACKJACK
+        if is_read and went_on and read.stages[-1][1].question_id in asked:
+            sentence = f"The turn went on at {points(read.human)} ({_listed(read.human)})."
+            yield Evidence(sentence, read.stages[-1][1].screen)
+
+
+def judge_computer(reading: Reading) -> RuleFinding:
+    """See where the computer stopped, in the rounds in which the human stood."""
+    if not reading.is_trusted:
+        return unknown("computer", UNREAD)
+    turns = [
+        it for it in reading.confirmed if it.played.has_stood and points(it.human) <= BLACKJACK
+    ]
+    is_in_order = _is_shown_in_order(reading)
+    against, sums = [], set()
+    for read in turns:
+        hand, screen = read.computer, read.played.end.screen if read.played.end else ""
+        last = hand[-1] if is_in_order else max(hand, key=lambda code: points([code]))
+        before = tuple(code for code in hand if code != last)
+        sums |= {("stood", points(hand)), ("drew", points(before))}
+        if points(before) >= COMPUTER_STANDS_ON:
+            against.append(Evidence(f"The computer drew on {_with_sum(before)}.", screen))
+        elif points(hand) < COMPUTER_STANDS_ON:
+            against.append(Evidence(f"The computer stopped on {_with_sum(hand)}.", screen))
+    if against:  # A rare misfit among many turns is more likely a misreading than a mistake.
+        finding = breach("computer", against if len(against) > len(turns) / 50 else against[:1])
+        assert finding is not None
+        return finding
+    if {("drew", COMPUTER_STANDS_ON - 1), ("stood", COMPUTER_STANDS_ON)} <= sums:
+        return held("computer", f"In {len(turns)} turns it drew up to 15, and stood from 16.")
+    return unknown("computer", "It was not seen both to draw on 15 and to stand on 16.")
+
+
+def _is_shown_in_order(reading: Reading) -> bool:
+    """Say whether cards are shown in the order drawn, as far as the human's hands tell."""
+    for read in reading.confirmed:
+        hand, shown = read.stages[-1] if read.stages else ((), None)
+        codes = [card.code for card in shown.cards if card.code in hand] if shown else []
+        if read.played.has_stood and set(codes) == set(hand) and tuple(codes[-len(hand) :]) != hand:
+            return False
+    return True
+
+
+def _listed(hand: Codes) -> str:
+    """Write some cards."""
+    return " ".join(hand)
+
+
+def _with_sum(hand: Codes) -> str:
+    """Write a sum with its cards."""
+    return f"{points(hand)} ({_listed(hand)})"
