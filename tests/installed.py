@@ -1,7 +1,9 @@
-"""Plays both games on an installed copy: `python -m tests.installed PATH/TO/blackjack-lab`."""
+"""Tries an installed copy: `python -m tests.installed PATH/TO/blackjack-lab`."""
 
+import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 from tests.support.players import HttpPlayer
 from tests.support.servers import Server
@@ -17,4 +19,7 @@ with (
     assert player.answer("11 10 17").words("#result") == "YOU WON!!"
     for asset in player.page.select("link, script"):
         assert player.request("GET", asset.get("href") or asset["src"]).status == 200
-print("The installed copy serves both games.")
+    source = Path(__file__).parent.resolve() / "programs/advisor/textbook.c"
+    printed = subprocess.check_output([sys.argv[1], "mark", source, "--out", "marks"], cwd=folder)
+    assert printed.startswith(b"textbook: 100.")
+print("The installed copy serves both games, and marks a program.")

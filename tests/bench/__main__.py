@@ -4,7 +4,7 @@ import operator
 import os
 import sys
 
-from tests.bench import growth, load, odds
+from tests.bench import growth, load, marking, odds
 
 PARTS = {
     "throughput": load.throughput,
@@ -12,6 +12,7 @@ PARTS = {
     "visitors": load.visitors,
     "neighbours": load.neighbours,
     "growth": growth.measure,
+    "marking": marking.measure,
     "odds": odds.measure,
 }
 TESTS = {">=": operator.ge, "<=": operator.le}

@@ -1,5 +1,6 @@
 """The real server, under kills, races and arbitrary input."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from http.client import HTTPException
@@ -36,23 +37,28 @@ def test_kill_9_under_load_loses_no_acknowledged_move(database, tmp_path):
 
 
 def test_of_200_racing_pairs_of_moves_exactly_one_counts_in_each(database, tmp_path):
-    def post(player, action):
-        form = player.page.filled("#move", action=action)
+    def counts(player, step, action):
+        reply = player.request("POST", address, fields | {"step": step, "action": action})
+        return "STALE" not in reply.headers.get("Set-Cookie", "")
+
+    def race(*move):
         barrier.wait()
-        return "STALE" in player.request("POST", *form).headers.get("Set-Cookie", "")
+        return counts(*move)
 
     barrier = Barrier(2)
     with Server(tmp_path) as first, Server(tmp_path) as second, ThreadPoolExecutor(2) as pool:
         player = HttpPlayer(first.url)
-        player.start(cherries="999")
+        address, fields = player.start(cherries="999").filled("#move")
+        step = 1
         for pair in range(200):
             rival = player.joined_by(HttpPlayer((first, second)[pair % 2].url))
-            are_stale = list(pool.map(post, (player, rival), ("draw", "stand")))
-            assert sorted(are_stale) == [False, True]
-            page, has_drawn = player.open("/cherries/"), not are_stale[0]
-            assert len(page.cards("human")) == has_drawn
-            assert bool(page.cards("computer")) != has_drawn
-            player.move("stand continue" if has_drawn else "continue")
+            has_drawn, has_stood = pool.map(race, (player, rival), [step] * 2, ("draw", "stand"))
+            assert has_drawn != has_stood
+            human, _, computer = player.request("GET", address).body.partition(b"computer-hand")
+            assert (human.count(b"data-card"), b"data-card" in computer) == (has_drawn, has_stood)
+            for action in ("stand", "continue")[has_stood:]:
+                assert counts(player, step := step + 1, action)
+            step += 1
 
 
 def test_four_servers_start_together_and_agree_on_one_secret(database, tmp_path):
@@ -77,9 +83,9 @@ def test_two_instances_on_one_host_keep_their_own_games(tmp_path, monkeypatch):
 
 
 PATHS = ["/cherries/", "/advisor/3-card/", "/advisor/3-card/undo", "/advisor/3-card/restart"]
-PATHS += ["/advisor/3-card/table", "/cherries/coach", "/odds/", "/check/", "/cases/"]
+PATHS += ["/advisor/3-card/table", "/cherries/coach", "/odds/", "/check/", "/cases/", "/shuffle/"]
 NAMES = ["action", "answer", "cherries", "deal", "quick", "step", "csrf_token", "note"]
-NAMES += ["cards", "up", "decks", "level", "transcript", "inputs", "file", "seed"]
+NAMES += ["cards", "up", "decks", "level", "transcript", "inputs", "file", "seed", "rand", "deck"]
 VALUES = ["start", "draw", "stand", "continue", "quit", "0", "1", "10", "17", "9" * 400, "\x00"]
 
 
@@ -89,13 +95,14 @@ VALUES = ["start", "draw", "stand", "continue", "quit", "0", "1", "10", "17", "9
     st.dictionaries(st.sampled_from(NAMES), st.sampled_from(VALUES) | st.text() | st.binary()),
 )
 def test_arbitrary_form_data_never_gets_a_500(fuzzer, path, fields):
-    page = fuzzer.open(path.rpartition("/")[0] + "/")
-    guard = {tag["name"]: tag["value"] for tag in page.select("main [type=hidden]")[:2]}
+    page = fuzzer.request("GET", path.rpartition("/")[0] + "/")
+    assert page.status == 200
+    guard = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', page.body.decode())[:2])
     reply = fuzzer.request("POST", path, guard | fields)
     assert reply.status in (200, 303, 400, 405)
     assert fuzzer.request("GET", f"{path}?{urlencode(fields)}").status in (200, 400, 405)
     if reply.status == 303:
-        fuzzer.open(reply.headers["Location"])
+        assert fuzzer.request("GET", reply.headers["Location"]).status == 200
 
 
 @pytest.fixture(scope="module")

@@ -27,12 +27,13 @@ class Page(BeautifulSoup):
     @classmethod
     def checked(cls, body):
         page = cls(body.decode(), "html.parser")
+        tags = page.find_all(True)  # One pass, since thousands of pages go through here.
         assert page.title.text.strip()
-        assert len(page.select("h1")) == 1
-        assert [
-            i for i, n in Counter(tag["id"] for tag in page.select("[id]")).items() if n > 1
-        ] == []
-        assert not page.select("[style], style, script:not([src])")
+        assert [tag.name for tag in tags].count("h1") == 1
+        ids = Counter(tag["id"] for tag in tags if "id" in tag.attrs)
+        assert [name for name, count in ids.items() if count > 1] == []
+        assert not [tag for tag in tags if "style" in tag.attrs or tag.name == "style"]
+        assert not [tag for tag in tags if tag.name == "script" and "src" not in tag.attrs]
         return page
 
     def words(self, selector):
@@ -51,8 +52,8 @@ class Page(BeautifulSoup):
 
     def filled(self, selector, **fields):
         """Return the address and the fields that a form would send."""
-        form = self.select_one(selector)
-        given = {i["name"]: i.get("value", "") for i in form.select("input[name]")}
+        form = self.find(id=selector.removeprefix("#"))
+        given = {i["name"]: i.get("value", "") for i in form.find_all("input")}
         return form["action"], given | fields
 
 

@@ -76,6 +76,7 @@ OTHER_STATES = {
     "check-source": lambda tab: tab.check(at_level("3-card")),
     "check-early": lambda tab: tab.check("Enter card (1-13): 4"),
     "check-error": lambda tab: tab.check("Enter card (1-13): Enter card (1-13): Total(s): 20"),
+    "shuffle": lambda tab: tab.page.goto("/shuffle/?rand=41+18467+6334&deck=0+1+7"),
     "cases": lambda tab: (
         tab.page.goto("/cases/?seed=1"),
         tab.page.locator("text=hard-21").dispatch_event("click"),

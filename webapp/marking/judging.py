@@ -107,7 +107,7 @@ def _typed_tokens(parts: list[str], answers: tuple[str, ...]) -> list[Token]:
     tokens: list[Token] = []
     line = 1
     for part, answer in zip(parts[:-1], answers, strict=False):
-        cut = Tokenizer().piped(_numbered(part.rstrip(), line)) if part.strip() else []
+        cut = _cut(part, line)
         line += part.count("\n")
         prompt = Token(line, "", answer=answer)  # It waits, but has not asked.
         if cut and not cut[-1].says:
@@ -115,9 +115,20 @@ def _typed_tokens(parts: list[str], answers: tuple[str, ...]) -> list[Token]:
             prompt = Token(last.line, last.text.rstrip() + blanks, last.asks, answer=answer)
         tokens += [*(Token(each.line, each.text, says=each.says) for each in cut), prompt]
         line += 1
-    ending = Tokenizer().piped(_numbered(parts[-1].rstrip(), line)) if parts[-1].strip() else []
+    ending = _cut(parts[-1], line)
     is_complete = len(parts) > len(answers)
     return tokens + [t._replace(asks=t.asks * is_complete, is_doubtful=False) for t in ending]
+
+
+def _cut(part: str, first_line: int) -> list[Token]:
+    """Cut what came between two answers. Unknown text on one line is one token, colons or not."""
+    tokens: list[Token] = []
+    for token in Tokenizer().piped(_numbered(part.rstrip(), first_line)) if part.strip() else ():
+        is_unknown = bool(tokens) and not (token.is_recognised or tokens[-1].is_recognised)
+        if is_unknown and tokens[-1].line == token.line:
+            token = token._replace(text=tokens.pop().text + token.text)
+        tokens.append(token)
+    return tokens
 
 
 def _numbered(text: str, first: int) -> list[Line]:

@@ -27,7 +27,6 @@ class Command(NamedTuple):
 
     arguments: tuple[str, ...]
     folder: Path | None = None  # Where it starts; by default, where the user is.
-    user: int | None = None  # Whose rights it has; by default, the user's.
     is_wrapped: bool = False  # Whether a sandbox stands between, and reports a signal as 128 + N.
 
     def status_of(self, reported: int) -> int:
@@ -39,7 +38,6 @@ class Command(NamedTuple):
 def started(command: Command, **streams: Any) -> Iterator[subprocess.Popen[bytes]]:
     """Start a command in a session of its own. Nothing of it is left afterwards."""
     assert multiprocessing.parent_process(), "only a keeper may do this: it ends all its children"
-    identity: dict[str, Any] = {"user": command.user, "group": command.user, "extra_groups": ()}
     try:
         with STARTING:
             process = subprocess.Popen(
@@ -47,7 +45,6 @@ def started(command: Command, **streams: Any) -> Iterator[subprocess.Popen[bytes
                 cwd=command.folder,
                 env=os.environ | {"TERM": "xterm"},
                 start_new_session=True,
-                **(identity if command.user else {}),
                 **streams,
             )
     except OSError as error:

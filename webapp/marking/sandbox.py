@@ -15,6 +15,7 @@ NOBODY = 65534  # Root's processes are exempt from the limit on processes, so ro
 INSIDE = "/work"  # Where a student's folder appears.
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SETTINGS = ("alternatives", "ld.so.cache", "java*")  # All that compilers need of /etc.
+_DEVICES = ("--dev-bind", "/dev/urandom", "/dev/urandom")
 HOW_TO_GET_ONE = (
     "On Linux, install bubblewrap (apt install bubblewrap, or dnf install bubblewrap) and allow "
     "unprivileged user namespaces. On Windows use WSL, and on macOS a Linux virtual machine. "
@@ -42,11 +43,13 @@ class Sandbox(NamedTuple):
         """Confine a command. Only a build may write to the student's folder."""
         if not self.wrapper:
             return Command(tuple(arguments), folder)
-        mount = ("--bind" if builds else "--ro-bind", str(folder), INSIDE)
+        # A compiled program needs few mounts, and they are most of what starting it costs.
+        needs = _DEVICES if arguments[0].startswith(INSIDE) else _for_tools()
+        mount = (*needs, "--bind" if builds else "--ro-bind", str(folder), INSIDE)
         start = ("--remount-ro", "/", "--chdir", INSIDE if builds else "/tmp")
         limit = ("prlimit", f"--nproc={2 * MAX_PROCESSES}")  # Threads count too.
         line = (*self.wrapper, *mount, *start, "--", *limit, *arguments)
-        return Command(line, Path("/"), self.user, is_wrapped=True)
+        return Command(line, Path("/"), is_wrapped=True)
 
 
 def working_sandbox(folder: Path) -> Sandbox:
@@ -59,15 +62,22 @@ def working_sandbox(folder: Path) -> Sandbox:
     complaint = ""
     for user in (NOBODY, None) if os.geteuid() == 0 else (None,):
         for size in (("--size", str(MAX_FILE_BYTES)), ()):  # Versions before 0.7 lack --size.
-            sandbox = Sandbox((program, *_options(), *size, "--tmpfs", "/tmp"), user)
+            sandbox = Sandbox(
+                (*_becoming(user), program, *_options(), *size, "--tmpfs", "/tmp"), user
+            )
             trial = sandbox.command(["true"], folder).arguments
             try:
-                subprocess.run(trial, user=user, group=user, capture_output=True, check=True)
+                subprocess.run(trial, capture_output=True, check=True)
             except (OSError, subprocess.CalledProcessError) as error:
                 complaint = getattr(error, "stderr", b"").decode(errors="replace").strip()
             else:
                 return sandbox
     raise SetupError(f"The sandbox does not work here ({complaint:.200}). {HOW_TO_GET_ONE}")
+
+
+def _becoming(user: int | None) -> tuple[str, ...]:
+    """Return a prefix that changes the user. Python could too, but then starts processes slowly."""
+    return ("setpriv", f"--reuid={user}", f"--regid={user}", "--clear-groups") if user else ()
 
 
 def _options() -> list[str]:
@@ -80,9 +90,14 @@ def _options() -> list[str]:
             options += ["--symlink", str(path.readlink()), str(path)]
         elif path.exists():
             options += ["--ro-bind", str(path), str(path)]
-    for path in (path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)):
-        options += ["--ro-bind", str(path), str(path)]
-    return [*options, "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"]
+    return options
+
+
+def _for_tools() -> list[str]:
+    """Return what compilers and interpreters need besides."""
+    paths = [str(path) for pattern in _SETTINGS for path in Path("/etc").glob(pattern)]
+    settings = [word for path in paths for word in ("--ro-bind", path, path)]
+    return [*settings, "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"]
 
 
 def _is_in_sight(program: str) -> bool:

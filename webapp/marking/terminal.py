@@ -13,7 +13,8 @@ from webapp.marking.waiting import Activity, InputWatch
 
 ROWS, COLUMNS = 200, 200
 QUIET_SECONDS = 0.2  # Where it is unclear whether a program waits, this much silence says so.
-FIRST_PAUSE_SECONDS = 0.00005  # Between two looks at a program. It doubles while nothing happens.
+# The pause between two looks at a program, which doubles as it waits. Output cuts it short.
+PAUSE_BEFORE_OUTPUT, PAUSE_AFTER_OUTPUT = 0.004, 0.00005
 
 
 class Printed(NamedTuple):
@@ -27,10 +28,10 @@ class Terminal:
     """One running program."""
 
     def __init__(
-        self, command: Command, process: subprocess.Popen[bytes], ends: tuple[int, int, int]
+        self, command: Command, process: subprocess.Popen[bytes], ends: tuple[int, ...]
     ) -> None:
         self._command, self._process = command, process
-        self._keyboard, self._program_side, self._errors = ends
+        self._keyboard, self._program_side, self._errors, *self._end_signals = ends
         self._watch = InputWatch(self._program_side)
         self._printed = 0  # On both streams.
         self.failure: str | None = None  # Why it had to be stopped, or how it crashed.
@@ -65,10 +66,10 @@ class Terminal:
     def read(self, seconds: float, is_enough: Callable[[bytes], bool] | None = None) -> Printed:
         """Collect output until the program waits for input, ends, or passes a limit."""
         streams = {self._keyboard: b"", self._errors: b""}
-        meter, pause, last_heard = limits.Meter(seconds), FIRST_PAUSE_SECONDS, 0.0
+        meter, pause, last_heard = limits.Meter(seconds), PAUSE_BEFORE_OUTPUT, 0.0
         while not self.is_over:
             if self._collect(streams, pause):
-                pause, last_heard = FIRST_PAUSE_SECONDS, meter.asleep
+                pause, last_heard = PAUSE_AFTER_OUTPUT, meter.asleep
             activity = self._activity()
             self.is_surely_waiting = activity is Activity.READING
             is_quiet = meter.asleep - last_heard > QUIET_SECONDS
@@ -77,7 +78,7 @@ class Terminal:
                 break
             if self._process.poll() is None:
                 self.failure, self.was_asleep = self.failure or meter.excess(), meter.is_asleep
-            pause = min(2 * pause, limits.LOOK_SECONDS / 2)
+            pause = min(2 * pause, limits.LOOK_SECONDS)
         while not self.failure and self._collect(streams, 0):
             pass
         if self.exit_status is not None:
@@ -93,7 +94,8 @@ class Terminal:
 
     def _collect(self, streams: dict[int, bytes], seconds: float) -> bool:
         """Wait a little for output, and say whether any came."""
-        ready = select.select([*streams], [], [], seconds)[0]
+        ready = select.select([*streams, *self._end_signals], [], [], seconds)[0]
+        ready = [stream for stream in ready if stream in streams]
         for stream in ready:
             data = os.read(stream, 65536)
             streams[stream] += data
@@ -121,4 +123,8 @@ def on_terminal(command: Command, *, joins_errors: bool = False) -> Iterator[Ter
         streams = {"stdin": program_side, "stdout": program_side}
         streams["stderr"] = program_side if joins_errors else errors_side
         process = stack.enter_context(processes.started(command, **streams))
-        yield Terminal(command, process, (keyboard, program_side, errors))
+        end_signals = []  # Where the system has them, the program's end cuts a pause short too.
+        with suppress(AttributeError, OSError):
+            end_signals.append(os.pidfd_open(process.pid))
+            stack.callback(os.close, end_signals[0])
+        yield Terminal(command, process, (keyboard, program_side, errors, *end_signals))

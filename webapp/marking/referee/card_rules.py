@@ -46,8 +46,10 @@ def judge_deck(sessions: list[Session], reading: Reading) -> RuleFinding:
     stops = [it for it, run in zip(sessions, runs, strict=True) if _stops_with_deck(it, run)]
     if len(stops) >= 3 and not has_held and stops[0].last:
         how = stops[0].failure or "It ended in mid-round."
+        before = [it.end or it.start for it in stops[0].rounds[-2:]]
+        screen = stops[0].last.screen or "\n".join(shown.screen for shown in before)
         sentence = f"In {len(stops)} runs, play did not go on when the deck ran out. {how}"
-        return broken("deck", Evidence(sentence, stops[0].last.screen))
+        return broken("deck", Evidence(sentence, screen))
     if finding := breach("deck", [run.repeat for run in runs if run.repeat and reading.is_trusted]):
         return finding
     if has_held:

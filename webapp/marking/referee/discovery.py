@@ -65,12 +65,18 @@ def _ways_to_stand(venue: Venue, named: NamedKeys) -> Iterator[Controls]:
     for _ in range(MAX_OPENING + 1):
         with venue.seat() as seat:
             asked = [seat.greeting, *map(seat.press, opening)][-1]
+        tried: set[str] = set()  # Keys that lead to the same question most likely do the same.
         for key in islice(candidates(asked, named.stand, NO_KEYS), 9):
             with venue.seat() as seat:
                 first = play_first_round(seat, Controls(opening, key))
                 has_moved_on = seat.last.question_id != asked.question_id
                 is_promising = not seat.is_over and len(first.computer) + has_moved_on >= 2
-            if is_promising and first.computer:
+            if (
+                is_promising
+                and first.computer
+                and (seat.last.question_id not in tried or key in asked.offered_keys)
+            ):
+                tried.add(seat.last.question_id)
                 yield Controls(opening, key, between_rounds=seat.last.question_id)
         if (step := _way_on(venue, opening, asked, named)) is None:
             return
@@ -96,12 +102,17 @@ def _completed(venue: Venue, named: NamedKeys, controls: Controls) -> Controls |
     with venue.seat() as seat:
         play_first_round(seat, controls)
         between = seat.last
+    tried: set[tuple[str, bool]] = set()
     for go_on in islice(candidates(between, named.go_on, YES_KEYS), 9):
         with venue.seat() as seat:
             play_first_round(seat, controls)
             asked = seat.press(go_on)
-            if seat.is_over:
+            if seat.is_over or (
+                (asked.question_id, bool(asked.cards)) in tried
+                and go_on not in between.offered_keys
+            ):
                 continue
+        tried.add((asked.question_id, bool(asked.cards)))
         is_distinct = asked.question_id != controls.between_rounds
         for draw in islice(candidates(asked, named.draw, YES_KEYS), 9 if is_distinct else 2):
             trial = controls._replace(go_on=go_on, draw=draw, is_distinct=is_distinct)

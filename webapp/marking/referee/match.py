@@ -18,8 +18,8 @@ from webapp.marking.referee.seat import OutOfTimeError, Venue
 TIME_LIMITS = 15  # The referee's time for one program, in limits for one answer.
 SECONDS_APART = 2.0  # Between the two runs that are compared, since `time(NULL)` counts seconds.
 CAREFUL, RECKLESS, TIMID, SHREWD = "careful", "reckless", "timid", "shrewd"
-# Each session's style and its most rounds. The first five are always played, and the rest for as
-# long as a rule is unknown or the computer's pot has not been seen to run out.
+# Each session's style and its most rounds. The first five are always played. The rest are played
+# while nothing is broken, but a rule is unknown or the computer's pot has not been seen to run out.
 SESSIONS = ((CAREFUL, 26), (RECKLESS, 16), (TIMID, 120), (CAREFUL, 16), (CAREFUL, 16))
 MORE_SESSIONS = ((SHREWD, 150), (CAREFUL, 16), (RECKLESS, 16)) * 4
 FREE_KEYS = NamedKeys()
@@ -57,8 +57,9 @@ def _play(
     for number, (style, most) in enumerate((*SESSIONS, *MORE_SESSIONS)):
         if number >= len(SESSIONS) and (number - len(SESSIONS)) % 3 == 0:
             found = _judged(sessions, controls, declining)
-            is_open = any(finding.result is RuleResult.UNKNOWN for finding in found.values())
-            if not is_open and "human's pot" not in found["ending"].evidence:
+            results = {finding.result for finding in found.values()}
+            is_open = RuleResult.UNKNOWN in results or "human's pot" in found["ending"].evidence
+            if RuleResult.BROKEN in results or not is_open:
                 return
         with venue.seat() as seat:
             play_session(

@@ -17,6 +17,7 @@ _CLEAR = re.compile(r"(?:\x1b\[[0-9;]*H)?\x1b\[[23]J|\x1b\[(?:1;1)?H\x1b\[0?J|\x
 _CURSOR_MOVE = re.compile(r"\x1b\[[0-9;]*[A-DGdf]|\x1b\[[0-9;]*[2-9][0-9;]*H|\x1b\[1\d;")
 _PIP_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _RANK_WORDS = (*_PIP_WORDS, "jack", "queen", "king")
+_POINTS = {letter: min(rank, 10) for rank, letter in enumerate(RANK_LETTERS, 1)}
 _SUIT_SIGNS = dict(zip("♠♥♦♣♤♡♢♧", "SHDCSHDC", strict=True))
 _RANK = r"(?P<rank>1[0-3]?|[02-9ATJQK])"
 # The assignment's notation comes first. The others are read so that the other rules can be tried.
@@ -55,7 +56,7 @@ class SeenNumber(NamedTuple):
 
 def points(codes: Iterable[str]) -> int:
     """Add up some cards, with an ace as 1."""
-    return sum(min(RANK_LETTERS.index(code[0]) + 1, 10) for code in codes)
+    return sum([_POINTS[code[0]] for code in codes])
 
 
 class Display:

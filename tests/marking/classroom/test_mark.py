@@ -1,0 +1,138 @@
+"""`mark`, from a site's download to the files that go back."""
+
+import csv
+import io
+import os
+import re
+import signal
+import subprocess
+import zipfile
+from urllib.parse import unquote
+
+import psutil
+import pytest
+from bs4 import BeautifulSoup
+
+from tests.support import classes
+from tests.support.advisors import TEXTBOOK, at_level, textbook
+from tests.support.classes import CLASS, zipped
+from tests.support.servers import COMMAND, invoke, is_gone, need, wait_for
+
+
+def table(path):
+    return list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
+
+
+def mark(folder, files, *options, roster=None):
+    need("bwrap")
+    (folder / "in.zip").write_bytes(zipped(files))
+    if roster:
+        with (folder / "roster.csv").open("w", newline="") as file:
+            csv.writer(file).writerows(roster)
+        options += ("--roster", folder / "roster.csv")
+    return invoke("mark", folder / "in.zip", "--out", folder / "out", *options)
+
+
+def page_of(out, name):
+    (path,) = out.glob(f"feedback/{name}_*")
+    return BeautifulSoup(path.read_text(), "html.parser")
+
+
+def test_a_whole_class_from_moodle(tmp_path):
+    roster, out = classes.worksheet([*CLASS, "Absent"]), tmp_path / "out"
+    status, printed, _ = mark(tmp_path, classes.moodle(CLASS), "--seed", "5", roster=roster)
+    assert (status, "--seed 5" in printed, len(CLASS) >= 30) == (0, True, True)
+
+    rows = {row["name"].lstrip("'"): row for row in table(out / "marks.csv")}
+    expected = {name: (it.mark, it.status) for name, it in CLASS.items()} | {
+        "Absent": ("", "missing")
+    }
+    assert {name: (row["mark"], row["status"]) for name, row in rows.items()} == expected
+    assert [name for name, it in CLASS.items() if it.reason not in rows[name]["reason"]] == []
+    assert (rows["Wrong Logic"]["level"], rows["=Formula()"]["name"]) == (
+        "unlimited",
+        "'=Formula()",
+    )
+
+    filled = [[*row[:3], expected.get(row[1], ["Grade"])[0], *row[4:]] for row in roster]
+    assert list(csv.reader(io.StringIO((out / "gradebook.csv").read_text()))) == filled
+
+    # Moodle cuts a name at its underscores: a name, the participant, and the two of the plugin.
+    with zipfile.ZipFile(out / "feedback.zip") as archive:
+        cut = sorted(name.split("_", 4)[1:] for name in archive.namelist())
+    assert cut == [
+        [str(101 + n), "assignsubmission", "file", "feedback.html"] for n in range(len(CLASS))
+    ]
+
+    assert re.search("error: expected .;", page_of(out, "Missing Semicolon").main.text)
+    assert "anotherCard()" in page_of(out, "Two Cards").select_one("#next").text
+    assert "Project.vcxproj" in page_of(out, "Zipped Project").main.text
+    slips = page_of(out, "Two Slips")
+    assert (len(slips.select(".finding")), slips.select_one(".figure").text) == (2, "50 / 100")
+    assert (slips.select("link, script, img, a"), "One Slip" in slips.text) == ([], False)
+    assert page_of(out, "Doubtful Wording").select("b") == []
+
+    overview = BeautifulSoup((out / "class.html").read_text(), "html.parser")
+    assert len(overview.select("#review a")) == sum(it.status == "review" for it in CLASS.values())
+    assert all((out / unquote(link["href"])).is_file() for link in overview.select("a"))
+
+
+def test_a_class_from_canvas_with_the_instructors_own_policy(tmp_path):
+    few = {name: CLASS[name] for name in ("Precompiled Header", "One Slip", "No Source")}
+    with_header = {"main.c": few["One Slip"].files["main.c"] + '#include "own.h"', "own.h": ""}
+    few["One Slip"] = few["One Slip"]._replace(files=with_header)
+    roster = classes.gradebook([*few, "Absent"], ["Essay (76)", "Blackjack (77)"])
+    options = "--slip-cost", "15", "--otherwise", "20"
+    status, _, complaint = mark(tmp_path, classes.canvas(few), *options, roster=roster)
+    assert (status, "--column" in complaint, (tmp_path / "out").exists()) == (2, True, False)
+    assert mark(tmp_path, classes.canvas(few), *options, "--column", "77", roster=roster)[0] == 0
+    book = table(tmp_path / "out/gradebook.csv")
+    assert [row["Blackjack (77)"] for row in book] == ["10.00", "10", "8.5", "2", "2"]
+    assert [row["name"] for row in table(tmp_path / "out/marks.csv") if row["late"]] == ["One Slip"]
+    # Canvas takes the first two parts that are numbers for the user and for one of their files.
+    assert (tmp_path / "out/feedback/oneslip_LATE_102_9102_feedback.html").is_file()
+
+
+def test_one_source_file_shows_its_mark_and_earlier_results_are_kept(tmp_path):
+    (tmp_path / "mine.c").write_text(at_level("3-card"))
+    arguments = "mark", tmp_path / "mine.c", "--out", tmp_path / "out"
+    assert invoke(*arguments)[1].startswith("mine: 80. It is right at the 3-card level.\n")
+    (tmp_path / "mine.c").write_text(at_level("2-card"))
+    assert (invoke(*arguments)[0], table(tmp_path / "out/marks.csv")[0]["mark"]) == (2, "80")
+    assert invoke(*arguments, "--overwrite", "--no-sandbox")[0] == 0
+    assert table(tmp_path / "out/marks.csv")[0]["mark"] == "60"
+
+
+@pytest.mark.parametrize(
+    ("programs", "words"), [(["cc"], "install bubblewrap"), (["bwrap"], "no C compiler")]
+)
+def test_a_missing_tool_is_the_instructors_error(tmp_path, monkeypatch, programs, words):
+    for name in programs:
+        (tmp_path / name).symlink_to(need(name))
+    files = {"a.c": TEXTBOOK}
+    (tmp_path / "in.zip").write_bytes(zipped(files))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    status, _, complaint = invoke("mark", tmp_path / "in.zip", "--out", tmp_path / "out")
+    assert (status, words in complaint, (tmp_path / "out").exists()) == (2, True, False)
+
+
+def test_ctrl_c_leaves_no_file_and_no_process(tmp_path):
+    def running():
+        below = psutil.Process(marking.pid).children(recursive=True)
+        return not all(is_gone(it.pid) or ".program" not in it.name() for it in below) and below
+
+    (tmp_path / "a.c").write_text(textbook("/* start */", "for (;;);"))
+    command = [*COMMAND, "mark", tmp_path / "a.c", "--out", tmp_path / "out"]
+    with subprocess.Popen(command, start_new_session=True, stderr=subprocess.PIPE) as marking:
+        below = wait_for(lambda: psutil_safely(running))
+        os.killpg(marking.pid, signal.SIGINT)
+        assert (marking.wait(20), b"Traceback" in marking.stderr.read()) == (2, False)
+    assert not (tmp_path / "out").exists()
+    assert wait_for(lambda: all(is_gone(process.pid) for process in below))
+
+
+def psutil_safely(look):
+    try:
+        return look()
+    except psutil.NoSuchProcess:
+        return None

@@ -1,0 +1,121 @@
+"""The referee, on right programs of many kinds and on each with a mistake for every rule."""
+
+import csv
+import json
+import os
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+
+from tests.support.servers import COMMAND, invoke, need
+from webapp.marking.processes import Command
+from webapp.marking.referee import match
+from webapp.marking.referee.discovery import NamedKeys
+from webapp.marking.referee.findings import RULES
+
+FOLDER = Path(__file__).parents[2] / "programs/cherries"
+KINDS = {
+    "notation": ["ten as 10", "small suits", "suit first"],
+    "deck": ["early reshuffle", "shuffle each round", "crash at the end"],
+    "scores": ["ace is 11", "king is 13", "a bust counts"],
+    "computer": ["stands on 17", "stands on 15"],
+    "pots": ["lower score wins", "two cherries", "nobody pays"],
+    "ending": ["plays into debt", "cannot decline"],
+    "input": ["nonsense is no", "nonsense is yes"],
+    "random": ["fixed seed"],
+}
+# Each program takes the kind of mistake at its own place in those lists.
+PROGRAMS = {"scanf_style": 0, "whole_words": 1, "columns": 2, "scrolling": 5, "german": 0}
+PROGRAMS |= {"menus": 1, "cursor": 4, "single_keys": 3}
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    @cache
+    def built(name):
+        program = tmp_path_factory.mktemp(name) / name
+        sources = FOLDER / f"{name}.c", FOLDER / "fake_clock.c"
+        subprocess.run([need("cc"), "-w", *sources, "-o", program], check=True)
+        return str(program)
+
+    return built
+
+
+def refereed(command, mistake="", *named):
+    os.environ["MISTAKE"], match.SECONDS_APART = mistake, 0  # The programs' clock is a fake.
+    return {finding.name: finding for finding in match.referee(command, NamedKeys(*named))}
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_every_rule_holds_for_a_right_program(keep, built, tmp_path, program):
+    found = keep(refereed, Command((built(program),), tmp_path))
+    results = {name: it.result for name, it in found.items() if it.result != "held"}
+    # Its offer of a rematch hides whether a game ended at an empty pot.
+    assert results == ({"ending": "unknown"} if program == "whole_words" else {})
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_a_planted_mistake_breaks_its_own_rule_and_no_other(keep, built, tmp_path, program, rule):
+    mistake = KINDS[rule][PROGRAMS[program] % len(KINDS[rule])]
+    found = keep(refereed, Command((built(program),), tmp_path), mistake)
+    assert [name for name, it in found.items() if it.result == "broken"] == [rule]
+    assert found[rule].screen or rule == "input"
+
+
+def test_our_own_console_game_keeps_every_rule():
+    status, printed, _ = invoke("referee", "--json", "--", *COMMAND, "cherries", "--cherries", "8")
+    rules = json.loads(printed)["rules"]
+    assert (status, [rule["name"] for rule in rules]) == (0, [*RULES])
+    assert {rule["result"] for rule in rules} <= {"held", "unknown"}  # Its cards are not seeded.
+    assert sum(rule["result"] == "held" for rule in rules) >= 7
+
+
+def test_a_broken_rule_comes_with_the_sum_and_the_screen(built, tmp_path, monkeypatch):
+    monkeypatch.setenv("MISTAKE", "stands on 17")
+    monkeypatch.setattr(match, "SECONDS_APART", 0)
+    monkeypatch.chdir(tmp_path)
+    status, printed, _ = invoke("referee", "--", built("columns"))
+    cards = printed.partition("The computer drew on 16 (")[2].partition(")")[0].split()
+    assert (status, len(cards) >= 2) == (1, True)
+    assert all(card in printed.partition("  | Human: ")[2] for card in cards)
+
+
+def test_keys_that_cannot_be_found_can_be_named(keep, tmp_path):
+    source = (
+        (FOLDER / "columns.c").read_text().replace("'y', 'n'", "'+', '-'").replace(" (y/n)", "")
+    )
+    (tmp_path / "odd.c").write_text(source)
+    sources = tmp_path / "odd.c", FOLDER / "fake_clock.c"
+    subprocess.run([need("cc"), "-w", f"-I{FOLDER}", *sources, "-o", tmp_path / "odd"], check=True)
+    status, _, complaint = invoke("referee", "--", "env", "-C", tmp_path, "./odd")
+    assert (status, "--draw-key" in complaint) == (2, True)
+    found = keep(refereed, Command(("./odd",), tmp_path), "", *"+-+-")
+    assert {finding.result for finding in found.values()} == {"held"}
+
+
+@pytest.mark.parametrize(("program", "words"), [("true", "without a question"), ("yes", "64 KB")])
+def test_what_is_no_game_cannot_be_played(program, words):
+    status, _, complaint = invoke("referee", "--", program)
+    assert (status, words in complaint) == (2, True)
+
+
+def test_mark_gives_evidence_on_cherries_and_no_mark(tmp_path):
+    need("bwrap")
+    source = (FOLDER / "scanf_style.c").read_text()
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/Seeded.c").write_text(source.replace("time(NULL)", "1").replace(": 15", ": 16"))
+    (tmp_path / "in/Missing Semicolon.c").write_text(source.replace("top = 0;", "top = 0"))
+    options = "--assignment", "cherries", "--otherwise", "50", "--out", tmp_path / "out"
+    assert invoke("mark", tmp_path / "in", *options)[0] == 0
+    with (tmp_path / "out/marks.csv").open() as file:
+        rows = [
+            (it["mark"], it["broken"], it["computer"], it["deck"]) for it in csv.DictReader(file)
+        ]
+    assert rows == [("", "", "", ""), ("", "2", "broken", "held")]
+    sheet = BeautifulSoup((tmp_path / "out/feedback/Seeded.html").read_text(), "html.parser")
+    assert "The computer drew on 16" in sheet.select_one("[data-rule=computer]").text
+    assert "humanCherries (line 10)" in sheet.text
