@@ -10,7 +10,7 @@ run: .venv/run-installed
 	@exec $(BIN)/blackjack-lab serve $(ARGS)
 
 test: .venv/dev-installed
-	$(BIN)/python -m pytest --numprocesses auto --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -1,13 +1,16 @@
 """Settings and fixtures for all tests."""
 
 import os
+from functools import partialmethod
 
 import pytest
 from hypothesis import settings
+from jinja2 import FileSystemBytecodeCache
 
 from tests.support.players import ClientPlayer
 from tests.support.servers import Server
 from webapp import create_app
+from webapp.web.templating import FlatEnvironment
 
 pytest_plugins = ["tests.support.databases"]
 
@@ -19,6 +22,16 @@ def pytest_configure():
     """Keep the tests away from any real server's settings and database."""
     for name in [name for name in os.environ if name.startswith("BLACKJACK_")]:
         del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_each_template_once(tmp_path_factory):
+    """Every test has an application of its own, which would compile the templates again."""
+    cache = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+    with pytest.MonkeyPatch.context() as patch:
+        sharing = partialmethod(FlatEnvironment.__init__, bytecode_cache=cache)
+        patch.setattr(FlatEnvironment, "__init__", sharing)
+        yield
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ from webapp.advisor.odds import ImpossibleHandError, advise
 def test_every_chance_equals_the_exact_fraction(cards, up, decks, level):
     stand, hit = advisor_odds(cards, up or 0, decks, level.most_cards)
     odds = advise(cards, up, decks, level)
-    assert (*odds.stand, *odds.hit) == pytest.approx((*stand, *hit), abs=1e-13)
+    assert (*odds.stand, *odds.hit) == pytest.approx((*map(float, (*stand, *hit)),), abs=1e-13)
 
 
 def test_a_figure_from_eric_farmers_analyser():

@@ -19,7 +19,7 @@ from webapp.cherries.rules import Move, Phase
 def assert_exact(held, unseen):
     stand, draw = cherries_odds([*map(points, held)], [*map(points, unseen)])
     odds = coach(held, unseen)
-    assert (*odds.stand, *odds.hit) == pytest.approx((*stand, *draw), abs=1e-13)
+    assert (*odds.stand, *odds.hit) == pytest.approx((*map(float, (*stand, *draw)),), abs=1e-13)
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,8 @@ def test_of_200_racing_pairs_of_moves_exactly_one_counts_in_each(database, tmp_p
             human, _, computer = player.request("GET", address).body.partition(b"computer-hand")
             assert (human.count(b"data-card"), b"data-card" in computer) == (has_drawn, has_stood)
             for action in ("stand", "continue")[has_stood:]:
-                assert counts(player, step := step + 1, action)
+                step += 1
+                assert counts(player, step, action)
             step += 1
 
 

@@ -1,11 +1,12 @@
 """The odds by plain memoised recursion, card by card. It shares no code with the product.
 
-With `Fraction` it is the tests' reference, and with floats the benchmark's baseline. A shoe is ten
+With exact fractions it is the tests' reference, and with floats the benchmark's baseline. A shoe is ten
 counts, and an outcome is the chances of winning, tying and losing.
 """
 
-from fractions import Fraction
 from functools import cache
+
+from gmpy2 import mpq  # Exact, like `Fraction`, and ten times as fast.
 
 
 def shoe_of(decks, without=()):
@@ -41,7 +42,7 @@ def best_total(hard, has_ace):
     return hard + 10 if has_ace and hard <= 11 else hard
 
 
-def advisor_odds(cards, up, decks, most_cards=99, divide=Fraction):
+def advisor_odds(cards, up, decks, most_cards=99, divide=mpq):
     """Return the outcomes of standing and of hitting. An `up` of 0 is unknown."""
 
     @cache
@@ -75,7 +76,7 @@ def advisor_odds(cards, up, decks, most_cards=99, divide=Fraction):
     return stand(*hand), hit(*hand, len(cards))
 
 
-def cherries_odds(hand, unseen, divide=Fraction):
+def cherries_odds(hand, unseen, divide=mpq):
     """Return the outcomes of standing and of drawing, for card values."""
     discards = shoe_of(1, [*hand, *unseen])
 

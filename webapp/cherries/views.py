@@ -31,6 +31,7 @@ def page() -> str:
         form=None if is_running else next_game.start_form(game),
         linked=next_game.news_for(game) if game and is_running else None,
         wording=wording,
+        coach_step=game_session.step(preferences.KEY),
         quick_pot=QUICK_POT,
         **game_session.page_state(KEY),
     )

@@ -156,6 +156,10 @@ def test_a_groups_number_is_never_taken_for_a_participants(tmp_path):
     ]
     marks = marks_for([Submission("101", "Blue", "Moodle")], roster_of(tmp_path, rows))
     assert [marks[name] for name in NAMES] == [(0, "missing"), (80, "marked"), (80, "marked")]
+    marks = marks_for(
+        [Submission("101", "Blue", "Moodle")], roster_of(tmp_path, classes.worksheet(NAMES))
+    )
+    assert (marks[NAMES[0]], marks["Blue"]) == ((None, "missing"), (80, "review"))
 
 
 def test_nobody_gets_the_default_mark_while_a_submission_matches_no_one(tmp_path):

@@ -46,16 +46,26 @@ class Roster:
         if by_groups:  # A group's number is no participant's, so it must never be matched as one.
             return self.members_of(submission)
         if submission.site:
-            return [
-                it for it in self.students if (self.site, it.id) == (submission.site, submission.id)
-            ]
+            same_id = [it for it in self.students if it.id == submission.id]
+            is_from_here = submission.site == self.site
+            return [it for it in same_id if is_from_here and not self._is_another(it, submission)]
         alike = [it for it in self.students if _words(submission.name) in self._identities(it)]
         return alike if len(alike) == 1 else []
 
     def members_of(self, submission: Submission) -> list[Enrolled]:
         """Return the students whose row names a submission's group."""
         group = _words(submission.name) if submission.site == self.site == "Moodle" else []
-        return [it for it in self.students if group and group in map(_words, self.rows[it.row][2:])]
+        if not group or any(group == _words(student.name) for student in self.students):
+            return []
+        return [it for it in self.students if group in map(_words, self.rows[it.row][2:])]
+
+    def _is_another(self, student: Enrolled, submission: Submission) -> bool:
+        """Say whether Moodle's names for one id have no word in common, as with a group's id."""
+        theirs = {word for cell in self.rows[student.row][:2] for word in _words(cell)}
+        is_readable = bool(_words(submission.name) and _words(student.name))
+        is_blind = student.name == self.rows[student.row][0].strip()
+        is_different = is_readable and not is_blind and theirs.isdisjoint(_words(submission.name))
+        return self.site == "Moodle" and is_different
 
     def filled_in(self, marks: dict[Enrolled, int]) -> bytes:
         """Return the table with marks, as both sites import it: UTF-8, with commas."""
