@@ -9,8 +9,10 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 run: .venv/run-installed
 	@exec $(BIN)/blackjack-lab serve $(ARGS)
 
+# Some tests wait, so three processes keep two cores busy. They start many servers, which is
+# quicker from cached bytecode.
 test: .venv/dev-installed
-	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -1,6 +1,9 @@
 """Moves without a page load: typing ahead, lost connections, other tabs, and Back."""
 
+from contextlib import suppress
+
 import pytest
+from playwright.sync_api import Error
 
 from tests.support.games import answers_in, assignment, dialogue_after, stacked
 from tests.support.servers import wait_for
@@ -85,12 +88,14 @@ def test_pressing_draw_again_after_a_lost_reply_draws_no_second_card(open_tab):
 
 def go_back(tab, path):
     """Playwright's own `go_back` waits for a load, which a page from the cache never has."""
-    tab.page.evaluate("history.back()")
-    here = {"expression": "location.pathname + document.documentElement.className"}
+    tab.devtools.send("Runtime.evaluate", {"expression": "history.back()"})
+    here = "[location.pathname, document.documentElement.className, document.readyState].join(' ')"
 
     def has_arrived():
-        place = tab.devtools.send("Runtime.evaluate", here)["result"].get("value", "")
-        return place.startswith(path) and "has-script" in place and "is-old" not in place
+        with suppress(Error):  # While one page gives way to the other.
+            place = tab.devtools.send("Runtime.evaluate", {"expression": here})["result"]
+            place = place.get("value", "")
+            return place.startswith(path) and place.endswith("has-script complete")
 
     wait_for(has_arrived)
     text = tab.devtools.send("Runtime.evaluate", {"expression": "document.body.innerHTML"})

@@ -8,7 +8,14 @@ from tests.support.states import GAME_STATES, LONGEST_HAND, STATES
 
 SMALLEST, PHONE, LAPTOP = (320, 568), (390, 664), (1366, 768)
 TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
-AXE = """async tags => (await axe.run({runOnly: tags, resultTypes: ["violations"]})).violations
+# The markup is the same on every screen, so only these rules need a second look.
+VISUAL_RULES = [
+    "color-contrast",
+    "link-in-text-block",
+    "target-size",
+    "scrollable-region-focusable",
+]
+AXE = """async runOnly => (await axe.run({runOnly, preload: false, resultTypes: ["violations"]})).violations
     .map(found => [found.id, found.nodes[0].target, found.nodes[0].failureSummary])"""
 MEASURE = """() => {
     const boxes = selector => [...document.querySelectorAll(selector)]
@@ -46,7 +53,7 @@ def test_every_state_fits_every_screen_and_axe_finds_nothing(open_tab, state):
         if size in (PHONE, LAPTOP):
             assert state not in GAME_STATES or measured["bottom"] <= size[1]
             tab.page.emulate_media(color_scheme="light" if size is LAPTOP else "dark")
-            assert tab.page.evaluate(AXE, TAGS) == []
+            assert tab.page.evaluate(AXE, TAGS if size is LAPTOP else VISUAL_RULES) == []
     tab.page.evaluate("document.documentElement.style.fontSize = '200%'")
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= PHONE[0]
 

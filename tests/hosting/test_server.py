@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 from tests.support.players import HttpPlayer
 from tests.support.servers import Server, wait_for
 
+ONE = "--workers", "1"
+
 
 def test_kill_9_under_load_loses_no_acknowledged_move(database, tmp_path):
     def answer_until_killed(number):
@@ -46,7 +48,11 @@ def test_of_200_racing_pairs_of_moves_exactly_one_counts_in_each(database, tmp_p
         return counts(*move)
 
     barrier = Barrier(2)
-    with Server(tmp_path) as first, Server(tmp_path) as second, ThreadPoolExecutor(2) as pool:
+    with (
+        Server(tmp_path, *ONE) as first,
+        Server(tmp_path, *ONE) as second,
+        ThreadPoolExecutor(2) as pool,
+    ):
         player = HttpPlayer(first.url)
         address, fields = player.start(cherries="999").filled("#move")
         step = 1
@@ -64,7 +70,7 @@ def test_of_200_racing_pairs_of_moves_exactly_one_counts_in_each(database, tmp_p
 
 def test_four_servers_start_together_and_agree_on_one_secret(database, tmp_path):
     with ExitStack() as stack:
-        servers = [stack.enter_context(Server(tmp_path / "new")) for _ in range(4)]
+        servers = [stack.enter_context(Server(tmp_path / "new", *ONE)) for _ in range(4)]
         player = HttpPlayer(servers[0].url)
         player.start()
         for server in servers:
@@ -75,7 +81,7 @@ def test_four_servers_start_together_and_agree_on_one_secret(database, tmp_path)
 
 def test_two_instances_on_one_host_keep_their_own_games(tmp_path, monkeypatch):
     monkeypatch.setenv("BLACKJACK_SECRET_KEY", "even with one key")
-    with Server(tmp_path / "a") as first, Server(tmp_path / "b") as second:
+    with Server(tmp_path / "a", *ONE) as first, Server(tmp_path / "b", *ONE) as second:
         one, other = HttpPlayer(first.url), HttpPlayer(second.url)
         one.start()
         one.joined_by(other).start()

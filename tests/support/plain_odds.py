@@ -1,6 +1,6 @@
 """The odds by plain memoised recursion, card by card. It shares no code with the product.
 
-With exact fractions it is the tests' reference, and with floats the benchmark's baseline. A shoe is ten
+With fractions it is the tests' reference, and with floats the benchmark's baseline. A shoe is ten
 counts, and an outcome is the chances of winning, tying and losing.
 """
 

@@ -124,8 +124,7 @@ class Tab:
 
     def type_ahead(self, answers):
         """Type as fast as keys can be sent, without a look at the page."""
-        for key in [key for typed in answers for key in (*typed, "Enter")]:
-            self.key(key, after=1 / 30)
+        self.page.keyboard.type("".join(f"{typed}\n" for typed in answers))
 
     def cards(self, side="human"):
         found = f"#{side}-hand [data-card]"

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from webapp.blackjack import BLACKJACK
@@ -19,7 +21,8 @@ _SHARES: tuple[Share, ...] = (
 MIN_PLAIN_HANDS = 6
 
 
-class ReadRound(NamedTuple):
+@dataclass
+class ReadRound:
     """A round with its two hands."""
 
     played: Round
@@ -32,7 +35,7 @@ class ReadRound(NamedTuple):
         """The human's whole hand."""
         return self.stages[-1][0] if self.stages else ()
 
-    @property
+    @cached_property
     def is_confirmed(self) -> bool:
         """Whether the program's own scores agree with both hands as they were read."""
         end = self.played.end
@@ -80,7 +83,7 @@ def read_sessions(sessions: list[Session]) -> Reading:
         readings.append((sum(shown) / max(1, len(shown)), Reading(read, is_trusted)))
     best = max(readings, key=lambda pair: pair[0])[1]
     place = _score_place(best.rounds)
-    placed = [[read._replace(score_place=place) for read in session] for session in best.sessions]
+    placed = [[replace(read, score_place=place) for read in session] for session in best.sessions]
     return Reading(placed, best.is_trusted)
 
 
