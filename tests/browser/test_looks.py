@@ -15,7 +15,8 @@ VISUAL_RULES = [
     "target-size",
     "scrollable-region-focusable",
 ]
-AXE = """async runOnly => (await axe.run({runOnly, preload: false, resultTypes: ["violations"]})).violations
+AXE = """async runOnly =>
+    (await axe.run({runOnly, preload: false, resultTypes: ["violations"]})).violations
     .map(found => [found.id, found.nodes[0].target, found.nodes[0].failureSummary])"""
 MEASURE = """() => {
     const boxes = selector => [...document.querySelectorAll(selector)]

@@ -87,7 +87,7 @@ WORDING = {
     "the first prompt again": textbook('"Enter card: "', '"Enter card (1-13): "'),
     "no full stop": textbook("for no.", "for no"),
     "no break after totals": textbook("%d\\n", "%d"),
-    "a greeting": textbook(START, 'puts("Welcome to");\nputs("my program");'),
+    "a greeting": textbook(START, 'puts("Welcome to");\nputs("my program\\n");'),
     "a goodbye": by_lines(END, 'puts("Bye");'),
     "a blank line first": by_lines(START, 'puts("");'),
     "a blank line between games": textbook("        total = 0;", '        total = 0; puts("");'),

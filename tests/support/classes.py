@@ -158,10 +158,10 @@ def worksheet(names, maximum="100.00"):
     return [header, *rows]
 
 
-def gradebook(names, assignments=("Blackjack (77)",)):
+def gradebook(names, assignments=("Blackjack (77)",), points="10.00"):
     blanks = [""] * len(assignments)
     return [
         ["Student", "ID", "SIS Login ID", "Section", *assignments, "Current Score"],
-        ["    Points Possible", "", "", "", *["10.00"] * len(assignments), "(read only)"],
+        ["    Points Possible", "", "", "", *[points] * len(assignments), "(read only)"],
         *([name, str(n), f"s{n}", "A", *blanks, ""] for n, name in enumerate(names, 101)),
     ]

@@ -74,7 +74,11 @@ def mistakes_in(results: list[CaseResult]) -> list[Mistake]:
 
 def _diagnosed(result: CaseResult) -> Iterator[tuple[Difference, Diagnosis]]:
     """Yield a case's differences, up to the first that is not of wording."""
+    extras = [each for each in result.report.differences if each.actual and not each.expected]
+    written = {each.answers_used for each in extras if each.actual != "\n"}
     for difference in result.report.differences:
+        if difference.actual == "\n" and difference.answers_used in written:
+            continue  # A blank line beside a greeting is part of the greeting.
         diagnosis = _diagnose(difference, len(result.case.answers))
         yield difference, diagnosis
         if diagnosis.kind is not MistakeKind.WORDING:

@@ -101,7 +101,9 @@ def filled(roster):
     return list(csv.reader(io.StringIO(roster.filled_in(marks).decode("utf-8-sig"))))
 
 
-@pytest.mark.parametrize("rows", [classes.worksheet(NAMES, "10,00"), classes.gradebook(NAMES)])
+@pytest.mark.parametrize(
+    "rows", [classes.worksheet(NAMES, "10,00"), classes.gradebook(NAMES, points="10,00")]
+)
 @pytest.mark.parametrize(
     "saved",
     [

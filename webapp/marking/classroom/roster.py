@@ -92,18 +92,23 @@ def read_roster(path: Path, column: str | None) -> Roster:
         raise SetupError(f"Cannot read {path} ({error.strerror}).") from error
     if len(data) > MAX_BYTES or data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise SetupError(f"{path} is a workbook, or is over 20 MB. {WHAT_TO_GIVE}")
-    for delimiter in ",;\t|":
-        rows = _rows(files.decode(data), delimiter, path)
-        if roster := _canvas(rows, column) or _moodle(rows, column):
-            roster.encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
-            return _with_distinct_ids(roster)
-    raise SetupError(f"{path} has no column of participants or of IDs. {WHAT_TO_GIVE}")
+    rows = _table(files.decode(data), path)
+    roster = _canvas(rows, column) or _moodle(rows, column)
+    if roster is None:
+        raise SetupError(
+            f"{path} has no column of participants first, and none of IDs second. {WHAT_TO_GIVE}"
+        )
+    roster.encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    return _with_distinct_ids(roster)
 
 
-def _rows(text: str, delimiter: str, path: Path) -> list[list[str]]:
-    """Split a table, without its empty rows, and pad the rows whose empty ends were dropped."""
+def _table(text: str, path: Path) -> list[list[str]]:
+    """Split at the delimiter that gives the most cells. Drop empty rows, and pad short ones."""
     try:
-        rows = [*csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)]
+        readers = (
+            csv.reader(io.StringIO(text), delimiter=it, skipinitialspace=True) for it in ",;\t|"
+        )
+        rows = max(map(list, readers), key=lambda rows: sum(map(len, rows)))
     except csv.Error as error:
         raise SetupError(f"{path} is not a CSV table ({error}). {WHAT_TO_GIVE}") from error
     width = max(map(len, rows), default=0)
@@ -120,7 +125,8 @@ def _canvas(rows: list[list[str]], wanted: str | None) -> Roster | None:
     columns = [n for n, cell in enumerate(header) if _CANVAS_ASSIGNMENT.fullmatch(cell.strip())]
     column = _chosen(header, wanted, columns)
     # The row "Points Possible" is known by its shape, since it may be in another language.
-    points = [row[column] for row in body if not row[ids].strip() and row[0].strip()]
+    no_students = [row for row in body if not row[ids].strip()]
+    points = [row[column] for row in no_students if row[0].strip() or row[column][:1].isdigit()]
     maximum = _maximum(points[0]) if points else Decimal(100)
     students = [
         Enrolled(row[ids].strip(), ", ".join(cell.strip() for cell in row[:ids]), n, maximum)
@@ -138,7 +144,7 @@ def _moodle(rows: list[list[str]], wanted: str | None) -> Roster | None:
     places = {n: found[2] for n, found in enumerate(ids) if found and found[1] == usual}
     if not places or min(places) == 0:
         return None
-    top = min(places) - 1
+    top = max(range(min(places)), key=lambda n: sum(map(bool, rows[n])))  # The fullest row above.
     header, body = rows[top], [rows[n] for n in places]
     column, highest = _moodle_columns(header, body, wanted)
     has_names = _plain(header[1]) != "status" and len({row[1] for row in body}) > len(body) / 2
