@@ -23,12 +23,13 @@ from webapp.cherries.cards import points
 from webapp.cherries.rules import new_game
 from webapp.web.preferences import Preferences
 
+ODDS_MODULES = ("webapp.odds", advisor.__name__, chart.__name__, cherries.__name__)
 DECK = tuple(range(52))
 
 
 def forget_everything():
     for name, module in list(sys.modules.items()):
-        for value in vars(module).values() if name.startswith("webapp.") else ():
+        for value in vars(module).values() if name.startswith(ODDS_MODULES) else ():
             getattr(value, "cache_clear", lambda: None)()
     gc.collect()
 

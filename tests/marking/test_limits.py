@@ -123,3 +123,8 @@ def test_stopping_the_grader_stops_the_program(stop):
         below = wait_for(sleeping)
         getattr(grader, stop)()
     assert wait_for(lambda: all(is_gone(process.pid) for process in below))
+
+
+def test_a_flood_of_near_prompts_is_reported_and_not_refused(run):
+    source = "for n in range(290): print(*(f'{n}.{k}:' for k in range(20)))"
+    assert run(python(source), judge_piped).reason

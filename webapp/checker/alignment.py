@@ -168,7 +168,7 @@ class Alignment:
             actual, ruling = stray.as_printed.rstrip("\n"), self._ruling
             self._add(stray.line, expected.rstrip("\n"), actual, rule, ruling, is_out_of_step=True)
         else:
-            expected, failure = expected.strip(), STALL + STALL_CAUSE * (not lines)
+            expected, failure = expected.strip(), STALL if lines else STALL + STALL_CAUSE
             self._add(
                 prompt.line, expected, None, f"Next should come `{expected}`", failure=failure
             )

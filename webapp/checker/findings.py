@@ -44,7 +44,7 @@ def headline(report: Report) -> str:
     """Give the verdict in a sentence. It carries any doubt."""
     count, doubts = len(report.differences), len(report.doubts)
     if count:
-        crash = " It crashed." * any(each.failure for each in report.differences)
+        crash = " It crashed." if any(each.failure for each in report.differences) else ""
         return f"It differs from the {report.level} dialogue in {counted(count, 'place')}.{crash}"
     but = f"{counted(doubts, 'line')} could not be checked."
     if report.verdict is Verdict.INCOMPLETE:

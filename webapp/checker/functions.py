@@ -26,6 +26,7 @@ _LOOKS_LIKE_C = re.compile(
     r"(?m)^[ \t]*(?:#[ \t]*include[ \t]*[<\"]|(?:int|void) +\w+ *\([^()]{0,200}\)\s{0,20}\{)"
 )
 _NAMES = ("identifier", "field_identifier", "type_identifier")
+_MARKS = {"pointer_declarator": "*", "array_declarator": "*", "reference_declarator": "&"}
 _VARIABLES = ("parameter_declaration", "declaration", "optional_parameter_declaration")
 
 
@@ -153,9 +154,8 @@ class ParsedProgram:
         """Return a declaration's type. Qualifiers do not count, and an array is a pointer."""
         base = " ".join(text_in(declaration.child_by_field_name("type")).split()) or "int"
         base = self._aliases.get(base, base)
-        kinds = [layer.type for layer in declarators(declaration)]
         marks = "".join(
-            "&" if "reference" in k else "*" * ("pointer" in k or "array" in k) for k in kinds
+            _MARKS.get(it.type.removeprefix("abstract_"), "") for it in declarators(declaration)
         )
         return f"{'int' if base in ('signed', 'signed int') else base} {marks}".strip()
 

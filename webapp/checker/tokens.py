@@ -55,7 +55,8 @@ class Token(NamedTuple):
 class Tokenizer:
     """Cuts the lines of one text, and refuses one that would take too much work."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_bounded: bool = True) -> None:
+        self._is_bounded = is_bounded
         self._guesses: dict[str, tuple[int, Guess, bool]] = {}
         self._count = 0
 
@@ -84,14 +85,15 @@ class Tokenizer:
         """Cut a terminal's line. All that follows a prompt was typed, unless answers are ahead."""
         for token, end in self._cut(line):
             rest = line.text[end:]
+            prompt = token.text if rest else f"{token.text} "  # Its space went as a trailing blank.
             if token.asks and ahead:
-                yield token._replace(text=token.text + " " * (not rest), answer=ahead.popleft())
+                yield token._replace(text=prompt, answer=ahead.popleft())
             elif token.asks or (token.is_doubtful and whole_number(rest) is not None):
                 row = answers_on(rest[:_REACH])
                 if len(row) > 1 and as_line(after.text).says is not LineKind.ERROR:
                     rest, *more = row
                     ahead += more
-                yield token._replace(text=token.text + " " * (not rest), answer=rest)
+                yield token._replace(text=prompt, answer=rest)
                 return
             elif rest and token.says:
                 yield token
@@ -114,14 +116,14 @@ class Tokenizer:
     def _next(self, text: str) -> tuple[int, Guess, bool]:
         """Return the length of the token that a text begins with, and what it seems to be."""
         self._count += 1
-        if self._count > 2 * MAX_TOKENS:  # Each line is cut at most twice.
+        if self._is_bounded and self._count > 2 * MAX_TOKENS:  # Each line is cut at most twice.
             raise TooLargeError(f"{MAX_TOKENS:,} prompts and lines")
         for question in QUESTIONS:
             for prompt in (f"{question.prompt} ", f"{question.retry_prompt} "):
                 if text.startswith(prompt) and not text.startswith(" ", len(prompt)):
                     return len(prompt), Guess(1.0, (question,)), False
         if text not in self._guesses:
-            if len(self._guesses) >= MAX_GUESSES:
+            if self._is_bounded and len(self._guesses) >= MAX_GUESSES:
                 raise TooLargeError(f"{MAX_GUESSES:,} different lines besides exact prompts")
             self._guesses[text] = _best_guess(text)
         return self._guesses[text]

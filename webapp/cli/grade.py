@@ -84,7 +84,8 @@ def _headline(result: Grade) -> str:
     cases = counted(len({name for mistake in result.mistakes for name in mistake.cases}), "case")
     if others:
         return f"{len(result.mistakes)} mistakes, in {cases}."
-    return f"1 mistake, in {cases}: {first.summary}" + " Otherwise right." * result.has_right_logic
+    rest = " Otherwise right." if result.has_right_logic else ""
+    return f"1 mistake, in {cases}: {first.summary}{rest}"
 
 
 def _case_line(each: CaseResult, options: GradingOptions) -> str:

@@ -14,6 +14,7 @@ from webapp.checker.cases import MAX_SEED
 from webapp.cli.common import CouldNotError
 from webapp.cli.running import rulings_option, running_programs
 from webapp.errors import SetupError
+from webapp.hosting.machine import cores
 from webapp.marking.building import prepare_builder
 from webapp.marking.classroom.advisor_marks import advisor_assessor
 from webapp.marking.classroom.assessment import Assessment, Assessor, Status, assess
@@ -23,7 +24,6 @@ from webapp.marking.classroom.reports import ClassResults, write_reports
 from webapp.marking.classroom.roster import read_roster
 from webapp.marking.classroom.submissions import Submission, find_submissions
 from webapp.marking.grading import GradingOptions
-from webapp.marking.keepers import cores
 from webapp.marking.sandbox import Sandbox, working_sandbox
 from webapp.text.typed import visible
 

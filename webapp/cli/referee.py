@@ -35,10 +35,7 @@ def referee(as_json: bool, timeout: int, command: tuple[str, ...], **keys: str |
         with running_programs() as pool:
             findings = pool.submit(match.referee, Command(command), named, timeout).result()
     except CannotPlayError as error:
-        advice = "You can name them with --draw-key and the like." * error.reason.startswith(
-            "No keys"
-        )
-        raise CouldNotError(f"{error.reason} {advice}\n{_quoted(error.screen)}".rstrip()) from error
+        raise CouldNotError(f"{error.reason}\n{_quoted(error.screen)}".rstrip()) from error
     if as_json:
         click.echo(json.dumps({"rules": [finding._asdict() for finding in findings]}, indent=2))
     else:

@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager
 
 import click
@@ -42,6 +42,8 @@ def running_programs(count: int = 1) -> Iterator[Executor]:
             yield pool
     except CannotRunError as error:
         raise CouldNotError(str(error)) from error
+    except BrokenExecutor as error:
+        raise CouldNotError("The process that ran the program was killed from outside.") from error
     finally:
         for stop, handler in zip(stops, before, strict=True):
             signal.signal(stop, handler)

@@ -23,6 +23,7 @@ from webapp.hosting.bulkheads import Bulkheads
 from webapp.hosting.connections import CONNECTION_SECONDS, bounded_protocol
 from webapp.hosting.listener import BACKLOG
 from webapp.hosting.log import BackgroundLog, with_request_log
+from webapp.hosting.machine import cores
 
 MOST_DEFAULT_WORKERS = 4  # A lab server has other work too, and SQLite takes one writer at a time.
 GRACE_SECONDS = 4  # How long running requests get when the server stops.
@@ -31,8 +32,7 @@ RESTART_PAUSE_SECONDS = 0.2  # So that a worker that cannot start does not fill 
 
 def default_workers() -> int:
     """Return one worker for each core that this process may use, up to a few."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(cores, MOST_DEFAULT_WORKERS)
+    return min(cores(), MOST_DEFAULT_WORKERS)
 
 
 def stop_on_signals() -> None:

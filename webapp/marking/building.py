@@ -95,7 +95,7 @@ class Builder(NamedTuple):
                 "A submission is in C++, but there is no compiler for it; install g++."
             )
         ways = [[str(c), "-std=gnu17", "-x", "c"], *([[cpp, "-x", "c++"]] if cpp else [])]
-        for files in (everything, *[[project.main]] * bool(project.companions)):
+        for files in (everything, [project.main]) if project.companions else (everything,):
             yield from ((way, files) for way in (ways if is_c else ways[::-1]))
 
     def _build_java(self, project: Project, sources: Sources, folder: Path) -> Build:

@@ -74,7 +74,7 @@ def judge_typed(level: Level, case: Case, command: Command, seconds: float) -> C
     tokens = [] if is_plainly_right else _typed_tokens(parts, case.answers)
     report = Report(level) if is_plainly_right else _compare(level, tokens, None, failure)
     uses_errors = any(part != _text(each.output) for part, each in zip(parts, printed, strict=True))
-    return CaseResult(case, report, screen, (ON_STANDARD_ERROR,) * uses_errors, failure)
+    return CaseResult(case, report, screen, (ON_STANDARD_ERROR,) if uses_errors else (), failure)
 
 
 def _judge_whole(
@@ -83,7 +83,11 @@ def _judge_whole(
     """Compare output in which the answers do not show."""
     text = _text(printed.output)
     failure = failure or _complaint(status, printed.errors)
-    tokens = piped_tokens(_numbered(text.rstrip(), 1), Tokenizer()) if text.strip() else []
+    tokens = (
+        piped_tokens(_numbered(text.rstrip(), 1), Tokenizer(is_bounded=False))
+        if text.strip()
+        else []
+    )
     return CaseResult(
         case, _compare(level, tokens, deque(case.answers), failure), text, (), failure
     )
@@ -116,14 +120,19 @@ def _typed_tokens(parts: list[str], answers: tuple[str, ...]) -> list[Token]:
         tokens += [*(Token(each.line, each.text, says=each.says) for each in cut), prompt]
         line += 1
     ending = _cut(parts[-1], line)
-    is_complete = len(parts) > len(answers)
-    return tokens + [t._replace(asks=t.asks * is_complete, is_doubtful=False) for t in ending]
+    if len(parts) <= len(answers):  # It ended early, so it waited at none of these.
+        ending = [token._replace(asks=()) for token in ending]
+    return tokens + [token._replace(is_doubtful=False) for token in ending]
 
 
 def _cut(part: str, first_line: int) -> list[Token]:
     """Cut what came between two answers. Unknown text on one line is one token, colons or not."""
     tokens: list[Token] = []
-    for token in Tokenizer().piped(_numbered(part.rstrip(), first_line)) if part.strip() else ():
+    for token in (
+        Tokenizer(is_bounded=False).piped(_numbered(part.rstrip(), first_line))
+        if part.strip()
+        else ()
+    ):
         is_unknown = bool(tokens) and not (token.is_recognised or tokens[-1].is_recognised)
         if is_unknown and tokens[-1].line == token.line:
             token = token._replace(text=tokens.pop().text + token.text)
@@ -150,8 +159,9 @@ def _as_seen(printed: Printed) -> str:
     *lines, last = _HARMLESS.sub("", _text(printed.errors)).split("\n")
     said = [f"{line}\n" for line in lines[:MAX_LINES] if as_line(line).likeness > 0.8]
     is_own_prompt = bool(as_prompt(output.rpartition("\n")[2]).asks)
-    has_line = "\n" in output and is_own_prompt
-    return "".join(said * (not has_line)) + output + last * (not is_own_prompt)
+    if is_own_prompt:
+        return output if "\n" in output else "".join(said) + output
+    return "".join(said) + output + last
 
 
 def _complaint(exit_status: int, errors: bytes) -> str | None:

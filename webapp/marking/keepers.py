@@ -36,11 +36,6 @@ def keepers(count: int = 1) -> Iterator[Executor]:
         theirs.close()
 
 
-def cores() -> int:
-    """Return how many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 def _become_keeper(lifeline: Any, parents_end: Any) -> None:
     """Set a worker up. The programs that it starts inherit its limits."""
     parents_end.close()

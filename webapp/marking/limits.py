@@ -45,7 +45,8 @@ class Meter:
         if len(pids) > MAX_PROCESSES:
             return TOO_MANY_PROCESSES
         memory, written, self.is_asleep = self._look(pids)
-        self.asleep += min(now - self._looked, 5 * LOOK_SECONDS) * self.is_asleep
+        if self.is_asleep:  # A long gap means that the meter itself had to wait.
+            self.asleep += min(now - self._looked, 5 * LOOK_SECONDS)
         self._looked = now
         if memory > MAX_MEMORY_BYTES or written >= MAX_FILE_BYTES:
             return TOO_MUCH_MEMORY if memory > MAX_MEMORY_BYTES else TOO_MUCH_WRITTEN

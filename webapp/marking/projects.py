@@ -69,5 +69,6 @@ def _companions(
     included = included_by([main], sources)
     taken = {other.parent for other in mains} - {main.parent}
     for path in sources:
-        if path.suffix.lower() in kinds and path not in (*mains, *included):
-            yield from [path] * (path.parent not in taken)
+        is_free = path not in (*mains, *included) and path.parent not in taken
+        if is_free and path.suffix.lower() in kinds:
+            yield path

@@ -54,7 +54,7 @@ def _to_the_end(terminal: Terminal, seconds: float, is_blind: bool) -> Printed:
         terminal.type(keys)
         parts.append(terminal.read(seconds))
     # Held-back output comes only when the program ends, so that is waited for.
-    for _ in range(int(seconds / limits.SLEEP_WEIGHT / QUIET_SECONDS) * is_blind):
+    for _ in range(int(seconds / limits.SLEEP_WEIGHT / QUIET_SECONDS) if is_blind else 0):
         parts.append(terminal.read(seconds))
     if terminal.was_asleep and (terminal.failure or "").startswith(limits.STILL_RUNNING):
         terminal.failure = None

@@ -9,7 +9,7 @@ from webapp.checker.findings import counted
 from webapp.checker.functions import FunctionCheck, ParsedProgram, Usage
 from webapp.marking.classroom.assessment import Assessment, Assessor, BuiltProgram, Status
 from webapp.marking.grading import Grade, Grader, GradingOptions
-from webapp.marking.mistakes import Mistake
+from webapp.marking.mistakes import Mistake, MistakeKind
 
 TOP_MARKS = dict(zip(Level, (60, 80, 100), strict=True))
 
@@ -36,7 +36,8 @@ class AdvisorFindings:
             return "It does not compile."
         for mistake in self.mistakes:
             if not mistake.is_slip:
-                doubt = "This may be more than a slip: " * (mistake.kind == "wording")
+                is_in_doubt = mistake.kind is MistakeKind.WORDING
+                doubt = "This may be more than a slip: " if is_in_doubt else ""
                 return doubt + mistake.sentence
         if not self.has_right_logic:
             return "It could not be run to the end of every case."
@@ -117,7 +118,7 @@ def _conclude(slip_cost: int, programs: list[AdvisorFindings]) -> Assessment:
     mark, level = best.mark(slip_cost), best.level or ""
     if mark is None:
         return Assessment(Status.REVIEW, best.obstacle or "", None, level, programs)
-    slips = f", but for {counted(len(best.mistakes), 'wording slip')}" * bool(best.mistakes)
+    slips = f", but for {counted(len(best.mistakes), 'wording slip')}" if best.mistakes else ""
     reason, status = f"It is right at the {level} level{slips}", Status.REVIEW
     failed = [
         it for it in others if it.obstacle and _height(it.level, 999) > _height(best.level, 0)

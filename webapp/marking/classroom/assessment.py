@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from webapp.checker.text import UncheckableError
+from webapp.errors import SetupError
 from webapp.marking.building import Build, Builder, NotInstalledError
 from webapp.marking.classroom.submissions import Submission
 from webapp.marking.classroom.unpacking import BadArchiveError, Unpacked
+from webapp.marking.processes import CannotRunError
 from webapp.marking.projects import Project, Sources, projects_in
 
 MAX_PROGRAMS = 6  # In one submission.
@@ -62,8 +64,10 @@ def assess(submission: Submission, assessor: Assessor, builder: Builder) -> Asse
         return Assessment(Status.REVIEW, str(error))
     except NotInstalledError as error:
         return Assessment(Status.REVIEW, f"{error}, so this was not run.", is_our_fault=True)
-    except OSError as error:  # Such as a file's name that this system does not allow.
-        reason = f"Its files could not be laid out for building ({error.strerror})."
+    except (SetupError, CannotRunError):
+        raise  # The instructor's to put right, for everyone.
+    except Exception as error:  # Such as a file's name that this system does not allow.
+        reason = f"It could not be marked by machine ({type(error).__name__}: {error!s:.100})."
         return Assessment(Status.REVIEW, reason, is_our_fault=True)
 
 

@@ -55,7 +55,8 @@ def _conclude(programs: list[CherriesFindings]) -> Assessment:
     best = programs[0]
     parts = [f"{len(best.named(RuleResult.HELD))} of {len(best.rules)} rules held"]
     for result in (RuleResult.BROKEN, RuleResult.UNKNOWN):
-        parts += [f"{result}: {', '.join(best.named(result))}"] * bool(best.named(result))
+        if names := best.named(result):
+            parts.append(f"{result}: {', '.join(names)}")
     broken = len(best.named(RuleResult.BROKEN))
     reason = "It does not compile." if best.complaint else best.obstacle or f"{'; '.join(parts)}."
     return Assessment(Status.REVIEW, reason, programs=programs, broken_rules=broken)

@@ -32,7 +32,8 @@ def results_of(
             reason = f"{assessment.reason.rstrip('.')}; it matches no one student on the roster."
             assessment = replace(assessment, status=Status.REVIEW, reason=reason)
         results += [_result(submission, assessment, owner) for owner in owners]
-        results += [_result(submission, assessment, None)] * (not owners)
+        if not owners:
+            results.append(_result(submission, assessment, None))
     results = _without_double_claims(results)
     has_strays = any(result.enrolled is None for result in results)
     claimed = {result.enrolled for result in results}
@@ -54,7 +55,8 @@ def _result(submission: Submission, assessment: Assessment, owner: Enrolled | No
             f"{safe.replace('_', ' ')}_{id_ if id_.isdigit() else 0}_assignsubmission_file_feedback"
         )
     elif submission.site == "Canvas":
-        parts = (safe * (safe != id_), "LATE" * submission.is_late, id_, submission.file_id)
+        late = "LATE" if submission.is_late else ""
+        parts = ("" if safe == id_ else safe, late, id_, submission.file_id)
         page = "_".join([*filter(None, parts), "feedback"])
     else:
         page = safe

@@ -23,7 +23,7 @@ from webapp.text.typed import visible
 
 FILES = ("feedback", "feedback.zip", "class.html", "marks.csv", "gradebook.csv")
 COLUMNS = ("id", "name", "mark", "level", "status", "late", "reason")
-SHEETS = ("tokens", "base", "checker", "tools", "marking")
+SHEETS = ("tokens", "base", "course", "tools", "marking")
 
 
 class ClassResults(NamedTuple):
@@ -109,10 +109,10 @@ def _marks_table(marked: ClassResults) -> str:
     is_cherries = marked.assignment == "cherries"
     text = io.StringIO()
     table = csv.writer(text)
-    table.writerow([*COLUMNS, *["broken", *RULES] * is_cherries])
+    table.writerow([*COLUMNS, "broken", *RULES] if is_cherries else COLUMNS)
     for id_, name, is_late, it, _, _ in marked.results:
         cells = [id_, name, "" if it.mark is None else str(it.mark), it.level, it.status]
-        cells += ["yes" * is_late, it.reason.replace("`", '"')]
+        cells += ["yes" if is_late else "", it.reason.replace("`", '"')]
         if is_cherries:
             results = [rule.result for program in it.programs[:1] for rule in program.rules]
             cells += [str(it.broken_rules), *results] if results else [""] * (1 + len(RULES))

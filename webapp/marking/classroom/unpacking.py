@@ -84,8 +84,9 @@ class Unpacked:
             raise BadArchiveError(f"The zips lie more than {MAX_ZIP_DEPTH} deep in one another.")
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for entry in archive.infolist():
-                inside = (*parts[:-1], parts[-1][:-4], *name_in(entry), *[""] * entry.is_dir())
-                self._take(inside, entry.file_size, partial(archive.open, entry), depth)
+                inside = (*parts[:-1], PurePosixPath(parts[-1]).stem, *name_in(entry))
+                if not entry.is_dir():
+                    self._take(inside, entry.file_size, partial(archive.open, entry), depth)
 
     def _require_within_limits(self, parts: Parts, size: int) -> None:
         """Refuse a path that leads outside, and a submission that is too large or too deep."""

@@ -1,6 +1,5 @@
 """Finds out which keys a program takes, by trying the likely ones on fresh runs."""
 
-import time
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +11,14 @@ from webapp.marking.referee.seat import OutOfTimeError, Venue
 
 YES_KEYS = ("y", "h", "d", "1", "c", "j", "o", "yes", "hit", "draw")
 NO_KEYS = ("n", "s", "q", "0", "2", "no", "stand")
-SEARCH_SECONDS = 10
+NO_KEYS_FOUND = (
+    "No keys were found that draw cards written like 4H, stand, and go on to a new round. "
+    "The referee command can be told them, with --draw-key and the like."
+)
+TOO_SLOW = (
+    "Time ran out before its keys were found. The referee command can be given more with "
+    "--timeout, or be told the keys with --draw-key and the like."
+)
 MAX_OPENING = 3  # Questions before the first round, such as a name or the size of the pots.
 
 
@@ -43,20 +49,15 @@ def discover(venue: Venue, named: NamedKeys) -> Controls:
         if seat.is_over:
             reason = f"It asked nothing. {failure}" if failure else "It ended without a question."
             raise CannotPlayError(reason, greeting.screen)
-    deadline, venue.deadline = venue.deadline, time.monotonic() + SEARCH_SECONDS * venue.seconds / 2
     try:
         for venue.notation in NOTATIONS:
             venue.only_pauses.clear()
             for controls in _ways_to_stand(venue, named):
                 if found := _completed(venue, named, controls):
-                    venue.deadline = deadline
                     return found
     except OutOfTimeError:
-        pass
-    raise CannotPlayError(
-        "No keys were found that draw cards written like 4H, stand, and go on to a new round.",
-        greeting.screen,
-    )
+        raise CannotPlayError(TOO_SLOW, greeting.screen) from None
+    raise CannotPlayError(NO_KEYS_FOUND, greeting.screen)
 
 
 def _ways_to_stand(venue: Venue, named: NamedKeys) -> Iterator[Controls]:

@@ -15,7 +15,7 @@ from webapp.marking.referee.pots import find_pots, judge_pots
 from webapp.marking.referee.rounds import Controls, Session, play_session
 from webapp.marking.referee.seat import OutOfTimeError, Venue
 
-TIME_LIMITS = 15  # The referee's time for one program, in limits for one answer.
+TIME_LIMITS = 15  # The time for finding the keys, and again for playing, in limits for one answer.
 SECONDS_APART = 2.0  # Between the two runs that are compared, since `time(NULL)` counts seconds.
 CAREFUL, RECKLESS, TIMID, SHREWD = "careful", "reckless", "timid", "shrewd"
 # Each session's style and its most rounds. The first five are always played. The rest are played
@@ -31,6 +31,7 @@ def referee(
     """Return a finding on each rule, or raise `CannotPlayError`."""
     venue = Venue(command, seconds, time.monotonic() + TIME_LIMITS * seconds)
     controls = discover(venue, named)
+    venue.deadline = time.monotonic() + TIME_LIMITS * seconds
     late = "The program is too slow to be tried on this in the time allowed."
     found = {name: unknown(name, late) for name in RULES}
     sessions: list[Session] = []

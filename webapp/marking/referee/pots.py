@@ -42,7 +42,8 @@ def find_pots(reading: Reading) -> Pots | None:
         for human, computer, is_sure in _likely_pairs(samples):
             shown = [[_pair(it, human, computer) for it in session] for session in samples]
             # Pots that are shown at a round's start, or before it is settled, are a round behind.
-            for series in ([[*it[1:], None] for it in shown], *[shown] * from_end):
+            behind = [[*it[1:], None] for it in shown]
+            for series in (behind, shown) if from_end else (behind,):
                 found.append(_followed(Pots(is_sure, series), reading))
     return max(found, key=lambda pots: (pots.agreement, pots.is_sure), default=None)
 
@@ -148,7 +149,8 @@ def _note(pots: Pots, read: ReadRound, before: Pair, after: Pair) -> None:
         read.played.end.screen if read.played.end else "",
     )
     if max(sums) <= BLACKJACK:
-        pots.against += [evidence] * (not is_right)
+        if not is_right:
+            pots.against.append(evidence)
         pots.wins += is_right and gain > 0
         pots.losses += is_right and gain < 0
     elif is_right:

@@ -96,7 +96,8 @@ def play_session(
     sessions.append(session := Session(now := play_first_round(seat, controls)))
     while not seat.is_over and is_between_rounds(seat, controls) and (target := plan(session)):
         now = play_round(seat, controls, now, target)
-        session.rounds += [now] * bool(now.cards)
+        if now.cards:
+            session.rounds.append(now)
     terminal, session.last = seat.terminal, seat.last
     session.has_ended = seat.is_over and not terminal.failure
     session.failure = (

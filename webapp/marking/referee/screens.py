@@ -151,7 +151,8 @@ class Response:
             so_far = "".join(taken)
             if "?" in so_far or (len(re.sub(r"[\W\d]", "", so_far)) >= 10 and not is_menu):
                 break
-            taken += [line] * bool(line.strip())
+            if line.strip():
+                taken.append(line)
         return self.notation.sub("", "\n".join(reversed(taken)))
 
     @cached_property

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from webapp.marking.referee.discovery import NO_KEYS, NamedKeys, candidates
-from webapp.marking.referee.findings import Evidence, RuleFinding, broken, held, unknown
+from webapp.marking.referee.findings import Evidence, RuleFinding, RuleResult, broken, held, unknown
 from webapp.marking.referee.pots import Pots
 from webapp.marking.referee.rounds import (
     Controls,
@@ -55,7 +55,7 @@ def _ends_after_its_goodbye(seat: Seat, controls: Controls, key: str) -> bool:
 
 def judge_ending(declining: RuleFinding, sessions: list[Session], pots: Pots | None) -> RuleFinding:
     """Add what happened at an empty pot to what happened on declining."""
-    if declining.result == "broken":
+    if declining.result is RuleResult.BROKEN:
         return declining
     emptied = set()
     for session, series in zip(sessions, pots.series if pots else (), strict=False):
@@ -68,9 +68,9 @@ def judge_ending(declining: RuleFinding, sessions: list[Session], pots: Pots | N
                 return broken("ending", Evidence(sentence, (played.end or played.start).screen))
         if session.has_ended and known and min(known[-1][0]) <= 1:
             emptied.add("human's" if known[-1][0][0] <= 1 else "computer's")
-    if declining.result != "held" or not emptied:
+    if declining.result is not RuleResult.HELD or not emptied:
         seen = "No game was seen to end at an empty pot."
-        return declining if declining.result != "held" else unknown("ending", seen)
+        return declining if declining.result is not RuleResult.HELD else unknown("ending", seen)
     which = "either pot" if len(emptied) == 2 else f"the {emptied.pop()} pot"
     return held("ending", f"{declining.evidence}, and when {which} was empty.")
 
@@ -106,23 +106,22 @@ def _nonsense(
             yield Evidence(f"{where}: {seat.terminal.failure or 'It ended.'}", shown.screen)
         elif new_cards(shown, known):
             yield Evidence(f"{where}, it went on and dealt a card.", shown.screen)
-        elif about_card:
-            yield from [None] * bool(new_cards(seat.press(controls.stand), known))
-        else:
-            yield from _after_nonsense_between_rounds(seat, controls, known, where)
+        elif not about_card:
+            yield _after_nonsense_between_rounds(seat, controls, known, where)
+        elif new_cards(seat.press(controls.stand), known):
+            yield None
 
 
 def _after_nonsense_between_rounds(
     seat: Seat, controls: Controls, known: set[str], where: str
-) -> Iterator[Evidence | None]:
+) -> Evidence | None:
     """See whether a round has begun: then the key to stand brings the computer's cards."""
     shown = seat.last
     if controls.is_distinct and is_between_rounds(seat, controls):
-        yield None
-    elif len(new_cards(seat.press(controls.stand), known)) >= 2 and not seat.is_over:
-        yield Evidence(f"{where}, it began a new round.", shown.screen)
-    else:
-        yield None
+        return None
+    if len(new_cards(seat.press(controls.stand), known)) >= 2 and not seat.is_over:
+        return Evidence(f"{where}, it began a new round.", shown.screen)
+    return None
 
 
 def first_cards(venue: Venue, controls: Controls) -> tuple[list[str], str]:
