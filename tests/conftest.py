@@ -1,5 +1,6 @@
 """Settings and fixtures for all tests."""
 
+import gc
 import os
 from functools import partialmethod
 
@@ -22,6 +23,12 @@ def pytest_configure():
     """Keep the tests away from any real server's settings and database."""
     for name in [name for name in os.environ if name.startswith("BLACKJACK_")]:
         del os.environ[name]
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from going through every imported module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -9,7 +9,15 @@ from tests.support.servers import need
 from tests.support.tabs import Tab
 from webapp import create_app
 
-UNUSED = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,MediaRouter"
+# What makes each page load cost more, and has nothing to do with what a page does.
+UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,MediaRouter,OptimizationHints"
+UNUSED += ",RenderDocument,PaintHolding,AutofillServerCommunication,SpareRendererForSitePerProcess"
+QUIET = ["--disable-quic", "--disable-gpu", "--disable-software-rasterizer"]
+QUICK = [
+    "--disable-site-isolation-trials",
+    "--renderer-process-limit=1",
+    "--disable-smooth-scrolling",
+]
 CHROMIUM = "chromium|chromium-browser|google-chrome|chrome"
 
 
@@ -18,7 +26,7 @@ def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=need(os.environ.get("CHROMIUM", CHROMIUM)),
-            args=["--disable-quic", "--disable-gpu", "--disable-software-rasterizer", UNUSED],
+            args=[*QUIET, *QUICK, f"--disable-features={UNUSED}"],
             ignore_default_args=["--disable-back-forward-cache"],  # People have it on.
         )
 

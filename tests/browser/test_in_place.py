@@ -95,7 +95,7 @@ def go_back(tab, path):
         with suppress(Error):  # While one page gives way to the other.
             place = tab.devtools.send("Runtime.evaluate", {"expression": here})["result"]
             place = place.get("value", "")
-            return place.startswith(path) and place.endswith("has-script complete")
+            return place.startswith(path) and place.endswith("complete") and "is-old" not in place
 
     wait_for(has_arrived)
     text = tab.devtools.send("Runtime.evaluate", {"expression": "document.body.innerHTML"})
