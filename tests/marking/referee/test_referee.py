@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
+from tests.support.advisors import edited
 from tests.support.servers import COMMAND, invoke, need
 from webapp.marking.processes import Command
 from webapp.marking.referee import match
@@ -84,16 +85,31 @@ def test_a_broken_rule_comes_with_the_sum_and_the_screen(built, tmp_path, monkey
     assert all(card in printed.partition("  | Human: ")[2] for card in cards)
 
 
+def variant(folder, name, *changes):
+    (folder / "odd.c").write_text(edited((FOLDER / f"{name}.c").read_text(), *changes))
+    sources = folder / "odd.c", FOLDER / "fake_clock.c"
+    subprocess.run([need("cc"), "-w", f"-I{FOLDER}", *sources, "-o", folder / "odd"], check=True)
+    return Command(("./odd",), folder)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ("hands[side][i]", "hands[side][side ? sizes[1] - 1 - i : i]"),
+        ('menu("Take a card", "Stay")', '!menu("Stay", "Take a card")', '"1) %s', '"\\n1) %s'),
+    ],
+    ids=["the computer's cards from right to left", "one key to stand and to go on"],
+)
+def test_an_unusual_right_program_breaks_nothing(keep, tmp_path, changes):
+    found = keep(refereed, variant(tmp_path, "menus", *changes))
+    assert {finding.result for finding in found.values()} == {"held"}
+
+
 def test_keys_that_cannot_be_found_can_be_named(keep, tmp_path):
-    source = (
-        (FOLDER / "columns.c").read_text().replace("'y', 'n'", "'+', '-'").replace(" (y/n)", "")
-    )
-    (tmp_path / "odd.c").write_text(source)
-    sources = tmp_path / "odd.c", FOLDER / "fake_clock.c"
-    subprocess.run([need("cc"), "-w", f"-I{FOLDER}", *sources, "-o", tmp_path / "odd"], check=True)
+    command = variant(tmp_path, "columns", "'y', 'n'", "'+', '-'", " (y/n)", "")
     status, _, complaint = invoke("referee", "--", "env", "-C", tmp_path, "./odd")
     assert (status, "--draw-key" in complaint) == (2, True)
-    found = keep(refereed, Command(("./odd",), tmp_path), "", *"+-+-")
+    found = keep(refereed, command, "", *"+-+-")
     assert {finding.result for finding in found.values()} == {"held"}
 
 

@@ -1,6 +1,7 @@
 """Judges the rules about cards: their notation, the deck, the scores and the computer's turn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from webapp.blackjack import BLACKJACK
@@ -143,17 +144,12 @@ def judge_computer(reading: Reading) -> RuleFinding:
     turns = [
         it for it in reading.confirmed if it.played.has_stood and points(it.human) <= BLACKJACK
     ]
-    is_in_order = _is_shown_in_order(reading)
-    against, sums = [], set()
-    for read in turns:
-        hand, screen = read.computer, read.played.end.screen if read.played.end else ""
-        last = hand[-1] if is_in_order else max(hand, key=lambda code: points([code]))
-        before = tuple(code for code in hand if code != last)
-        sums |= {("stood", points(hand)), ("drew", points(before))}
-        if points(before) >= COMPUTER_STANDS_ON:
-            against.append(Evidence(f"The computer drew on {_with_sum(before)}.", screen))
-        elif points(hand) < COMPUTER_STANDS_ON:
-            against.append(Evidence(f"The computer stopped on {_with_sum(hand)}.", screen))
+    against, sums = _computer_turns(
+        turns, itemgetter(-1) if _is_shown_in_order(reading) else _highest
+    )
+    if against:  # Its cards may lie from right to left.
+        mirrored = _computer_turns(turns, itemgetter(0))
+        against, sums = (against, sums) if mirrored[0] else mirrored
     if against:  # A rare misfit among many turns is more likely a misreading than a mistake.
         finding = breach("computer", against if len(against) > len(turns) / 50 else against[:1])
         assert finding is not None
@@ -161,6 +157,27 @@ def judge_computer(reading: Reading) -> RuleFinding:
     if {("drew", COMPUTER_STANDS_ON - 1), ("stood", COMPUTER_STANDS_ON)} <= sums:
         return held("computer", f"In {len(turns)} turns it drew up to 15, and stood from 16.")
     return unknown("computer", "It was not seen both to draw on 15 and to stand on 16.")
+
+
+def _computer_turns(
+    turns: list[ReadRound], drawn_last: Callable[[Codes], str]
+) -> tuple[list[Evidence], set[tuple[str, int]]]:
+    """Return what speaks against the rule, and the sums on which the computer drew and stood."""
+    against, sums = [], set()
+    for read in turns:
+        hand, screen = read.computer, read.played.end.screen if read.played.end else ""
+        before = tuple(code for code in hand if code != drawn_last(hand))
+        sums |= {("stood", points(hand)), ("drew", points(before))}
+        if points(before) >= COMPUTER_STANDS_ON:
+            against.append(Evidence(f"The computer drew on {_with_sum(before)}.", screen))
+        elif points(hand) < COMPUTER_STANDS_ON:
+            against.append(Evidence(f"The computer stopped on {_with_sum(hand)}.", screen))
+    return against, sums
+
+
+def _highest(hand: Codes) -> str:
+    """Return the card that, if it came last, is kindest to the program."""
+    return max(hand, key=lambda code: points([code]))
 
 
 def _is_shown_in_order(reading: Reading) -> bool:

@@ -41,7 +41,8 @@ def try_declining(venue: Venue, controls: Controls, named: NamedKeys) -> RuleFin
                 went_on.append(Evidence(f"The answer {key} began a new round.", shown.screen))
             elif _ends_after_its_goodbye(seat, controls, key):
                 return held("ending", f"It ended on the answer {key}")
-    if went_on and keys[0] in offered and len({key.lower() for key in keys}) <= len(went_on):
+    is_clear = bool(on_offer) and (controls.go_on in offered or named.quit is not None)
+    if went_on and is_clear and len({key.lower() for key in keys}) <= len(went_on):
         return broken("ending", went_on[0])
     return unknown("ending", "No key was found that declines another round.")
 
@@ -118,6 +119,8 @@ def _after_nonsense_between_rounds(
     """See whether a round has begun: then the key to stand brings the computer's cards."""
     shown = seat.last
     if controls.is_distinct and is_between_rounds(seat, controls):
+        return None
+    if controls.stand.lower() == controls.go_on.lower():  # That key would begin a round itself.
         return None
     if len(new_cards(seat.press(controls.stand), known)) >= 2 and not seat.is_over:
         return Evidence(f"{where}, it began a new round.", shown.screen)
