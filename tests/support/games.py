@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
+from webapp.advisor import playback
 from webapp.advisor.levels import Level
-from webapp.advisor.playback import run_typed
 from webapp.advisor.saved_dialogue import SavedDialogue
 from webapp.cherries import cards
 from webapp.cherries import rules as cherries
@@ -27,7 +27,10 @@ def answers_in(transcript):
 
 def talk(level, answers):
     """Return the transcript's lines and the last turn, after answers such as "10 8 17"."""
-    turns = run_typed(Level(level), answers.split() if isinstance(answers, str) else answers)
+    typed = list(answers.split() if isinstance(answers, str) else answers)
+    turns = playback.run(
+        Level(level), lambda now: now.question.read(typed.pop(0)) if typed else None
+    )
     return [line for turn in turns for line in turn.lines], turns[-1]
 
 

@@ -1,6 +1,6 @@
 """Runs the model answer on answers that come from other code, and records what it does."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -80,7 +80,12 @@ class RecordingConsole:
 
 
 def run(level: Level, player: Player, *, traced: bool = False) -> list[Turn]:
-    """Run the program until it ends or the answers run out. The last turn has no answer."""
+    """Run the program until it ends or the answers run out. The last turn has no answer.
+
+    >>> answers = iter([Answer("1", 1), Answer("8", 8), Answer("18", 18), None])
+    >>> run(Level.TWO_CARD, lambda turn: next(answers))[-1].printed
+    ['YOU WON!!']
+    """
     console = RecordingConsole(player)
     main = (
         traced_main(lambda call: console.turns[-1].calls.append(call)) if traced else program.main
@@ -88,21 +93,6 @@ def run(level: Level, player: Player, *, traced: bool = False) -> list[Turn]:
     with suppress(_OutOfAnswersError):
         main(console, level.most_cards)
     return console.turns
-
-
-def run_typed(level: Level, typed: Iterable[str]) -> list[Turn]:
-    """Run the program on answers as someone would type them.
-
-    >>> run_typed(Level.TWO_CARD, ["1", "8", "18"])[-1].printed
-    ['YOU WON!!']
-    """
-    waiting = iter(typed)
-
-    def player(turn: Turn) -> Answer | None:
-        text = next(waiting, None)
-        return turn.question.read(text) if turn.question and text is not None else None
-
-    return run(level, player)
 
 
 def _turn_after(turn: Turn, number: int | None) -> Turn:

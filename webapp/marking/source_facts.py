@@ -58,7 +58,7 @@ class _Comments:
     """Where a file's comments lie."""
 
     def __init__(self, nodes: list[Node], lines: list[str]) -> None:
-        self._nodes, self._lines = nodes, lines
+        self._lines = lines
         self._starts = {node.start_point[0] for node in nodes}
         alone = [it for it in nodes if lines[it.start_point[0]].lstrip().startswith(("//", "/*"))]
         self._ends_alone = {node.end_point[0] for node in alone}

@@ -72,11 +72,8 @@ def _ways_to_stand(venue: Venue, named: NamedKeys) -> Iterator[Controls]:
                 first = play_first_round(seat, Controls(opening, key))
                 has_moved_on = seat.last.question_id != asked.question_id
                 is_promising = not seat.is_over and len(first.computer) + has_moved_on >= 2
-            if (
-                is_promising
-                and first.computer
-                and (seat.last.question_id not in tried or key in asked.offered_keys)
-            ):
+            is_untried = seat.last.question_id not in tried or key in asked.offered_keys
+            if is_promising and first.computer and is_untried:
                 tried.add(seat.last.question_id)
                 yield Controls(opening, key, between_rounds=seat.last.question_id)
         if (step := _way_on(venue, opening, asked, named)) is None:
@@ -107,13 +104,11 @@ def _completed(venue: Venue, named: NamedKeys, controls: Controls) -> Controls |
     for go_on in islice(candidates(between, named.go_on, YES_KEYS), 9):
         with venue.seat() as seat:
             play_first_round(seat, controls)
-            asked = seat.press(go_on)
-            if seat.is_over or (
-                (asked.question_id, bool(asked.cards)) in tried
-                and go_on not in between.offered_keys
-            ):
-                continue
-        tried.add((asked.question_id, bool(asked.cards)))
+            asked, has_ended = seat.press(go_on), seat.is_over
+        outcome = asked.question_id, bool(asked.cards)
+        if has_ended or (outcome in tried and go_on not in between.offered_keys):
+            continue
+        tried.add(outcome)
         is_distinct = asked.question_id != controls.between_rounds
         for draw in islice(candidates(asked, named.draw, YES_KEYS), 9 if is_distinct else 2):
             trial = controls._replace(go_on=go_on, draw=draw, is_distinct=is_distinct)
