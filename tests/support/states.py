@@ -23,11 +23,12 @@ def lose_the_connection(tab):
     tab.type("6")
 
 
-def fail(tab, error):
+def fail(tab, error, status):
     """Show the page that the application makes of an error."""
     app = create_app(tab.app.instance_path)
-    app.view_functions["cherries.page"] = Mock(side_effect=error)
+    app.view_functions["cherries.page"] = Mock(side_effect=error, __name__="page")
     reply = app.test_client().get("/cherries/")
+    assert reply.status_code == status
     answer = {"status": reply.status_code, "headers": dict(reply.headers), "body": reply.data}
     tab.page.route("**/cherries/", lambda route: route.fulfill(**answer), times=1)
     tab.page.goto("/cherries/")
@@ -85,8 +86,8 @@ OTHER_STATES = {
     "nothing-to-forget": lambda tab: tab.page.goto("/forget/"),
     "forged": lambda tab: send_with(tab, "csrf_token", "x"),
     "too-large": lambda tab: send_with(tab, "step", "9" * 70_000),
-    "our-fault": lambda tab: fail(tab, ZeroDivisionError),
-    "unavailable": lambda tab: fail(tab, UnavailableError),
+    "our-fault": lambda tab: fail(tab, ZeroDivisionError, 500),
+    "unavailable": lambda tab: fail(tab, UnavailableError, 503),
     "not-found": lambda tab: tab.page.goto("/nowhere"),
 }
 STATES = GAME_STATES | OTHER_STATES
