@@ -128,3 +128,7 @@ def test_stopping_the_grader_stops_the_program(stop):
 def test_a_flood_of_near_prompts_is_reported_and_not_refused(run):
     source = "for n in range(290): print(*(f'{n}.{k}:' for k in range(20)))"
     assert run(python(source), judge_piped).reason
+
+
+def test_a_long_goodbye_within_the_limit_on_output_is_still_a_difference(run):
+    assert run(python(PYTHON + "print('x' * 40_000)")).reason == "Its output differs."

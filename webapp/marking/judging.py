@@ -13,6 +13,7 @@ from webapp.checker.report import Report, Verdict
 from webapp.checker.surroundings import Line
 from webapp.checker.text import as_displayed
 from webapp.checker.tokens import Token, Tokenizer
+from webapp.marking.limits import TOO_MUCH_OUTPUT
 from webapp.marking.pipe import run_piped
 from webapp.marking.processes import Command
 from webapp.marking.terminal import Printed
@@ -66,7 +67,7 @@ def judge_typed(level: Level, case: Case, command: Command, seconds: float) -> C
         return _judge_whole(level, case, whole, failure, status)._replace(notes=(HELD_BACK,))
     parts = [_as_seen(each) for each in printed]
     failure = failure or _complaint(status, printed[-1].errors)
-    if len(printed[-1].output) > MAX_LINES * 100:
+    if failure == TOO_MUCH_OUTPUT:
         parts[-1] = ""  # A flood is one failure, and not a thousand extra lines.
     answers = [f"{answer}\n" for answer in case.answers[: len(parts) - 1]]
     screen = "".join(map(str.__add__, parts, [*answers, ""]))
