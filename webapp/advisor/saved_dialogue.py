@@ -52,7 +52,7 @@ class SavedDialogue:
 
     def resume(self) -> Turn:
         """Return the turn at which the player left the dialogue."""
-        return self._replay(self.answers)[-1]
+        return self._replay(self.answers, traced=True)[-1]
 
     def answer(self, read: Callable[[Question], Answer]) -> "SavedDialogue":
         """Return the dialogue after one more answer, which `read` gives to the waiting question."""
@@ -112,7 +112,11 @@ class SavedDialogue:
         )
 
     def _replay(
-        self, answers: Sequence[Answer], read: Callable[[Question], Answer] | None = None
+        self,
+        answers: Sequence[Answer],
+        read: Callable[[Question], Answer] | None = None,
+        *,
+        traced: bool = False,
     ) -> list[Turn]:
         """Run the program on a game's answers, and then on one more if `read` is given."""
         # A rejected answer changes only the next prompt, so only the last two can matter.
@@ -125,7 +129,7 @@ class SavedDialogue:
                 return fresh.pop()(turn.question) if fresh else None
             return stored.popleft() if stored[0].number in (None, *turn.question.valid) else None
 
-        turns = playback.run(self.level, player, traced=True)
+        turns = playback.run(self.level, player, traced=traced)
         if stored:
             raise DamagedGameError("the program does not take the stored answers")
         if fresh:

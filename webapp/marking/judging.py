@@ -16,7 +16,7 @@ from webapp.checker.tokens import Token, Tokenizer
 from webapp.marking.limits import TOO_MUCH_OUTPUT
 from webapp.marking.pipe import run_piped
 from webapp.marking.processes import Command
-from webapp.marking.terminal import Printed
+from webapp.marking.terminal import Printed, joined
 from webapp.marking.typist import type_case
 from webapp.text import files
 from webapp.text.typed import visible
@@ -63,7 +63,7 @@ def judge_typed(level: Level, case: Case, command: Command, seconds: float) -> C
     """Run a case on a terminal, where it is known which output follows which answer."""
     printed, failure, status, is_blind = type_case(command, case, seconds)
     if is_blind:
-        whole = Printed(*map(b"".join, zip(*printed, strict=True)))
+        whole = joined(printed)
         return _judge_whole(level, case, whole, failure, status)._replace(notes=(HELD_BACK,))
     parts = [_as_seen(each) for each in printed]
     failure = failure or _complaint(status, printed[-1].errors)
@@ -84,11 +84,7 @@ def _judge_whole(
     """Compare output in which the answers do not show."""
     text = _text(printed.output)
     failure = failure or _complaint(status, printed.errors)
-    tokens = (
-        piped_tokens(_numbered(text.rstrip(), 1), Tokenizer(is_bounded=False))
-        if text.strip()
-        else []
-    )
+    tokens = piped_tokens(_numbered(text, 1), Tokenizer(is_bounded=False))
     return CaseResult(
         case, _compare(level, tokens, deque(case.answers), failure), text, (), failure
     )
@@ -129,11 +125,7 @@ def _typed_tokens(parts: list[str], answers: tuple[str, ...]) -> list[Token]:
 def _cut(part: str, first_line: int) -> list[Token]:
     """Cut what came between two answers. Unknown text on one line is one token, colons or not."""
     tokens: list[Token] = []
-    for token in (
-        Tokenizer(is_bounded=False).piped(_numbered(part.rstrip(), first_line))
-        if part.strip()
-        else ()
-    ):
+    for token in Tokenizer(is_bounded=False).piped(_numbered(part, first_line)):
         is_unknown = bool(tokens) and not (token.is_recognised or tokens[-1].is_recognised)
         if is_unknown and tokens[-1].line == token.line:
             token = token._replace(text=tokens.pop().text + token.text)
@@ -143,7 +135,7 @@ def _cut(part: str, first_line: int) -> list[Token]:
 
 def _numbered(text: str, first: int) -> list[Line]:
     """Return lines without trailing blanks, which nobody can see."""
-    lines = text.split("\n")[:MAX_LINES]
+    lines = text.rstrip().split("\n")[:MAX_LINES] if text.strip() else []
     return [Line(n, line[:MAX_COLUMNS].rstrip(" \t")) for n, line in enumerate(lines, first)]
 
 

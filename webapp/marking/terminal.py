@@ -128,3 +128,8 @@ def on_terminal(command: Command, *, joins_errors: bool = False) -> Iterator[Ter
             end_signals.append(os.pidfd_open(process.pid))
             stack.callback(os.close, end_signals[0])
         yield Terminal(command, process, (keyboard, program_side, errors, *end_signals))
+
+
+def joined(parts: list[Printed]) -> Printed:
+    """Put several stretches of output together."""
+    return Printed(b"".join(it.output for it in parts), b"".join(it.errors for it in parts))

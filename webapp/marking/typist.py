@@ -6,7 +6,7 @@ from typing import NamedTuple
 from webapp.checker.cases import Case
 from webapp.marking import limits
 from webapp.marking.processes import Command
-from webapp.marking.terminal import QUIET_SECONDS, Printed, Terminal, on_terminal
+from webapp.marking.terminal import QUIET_SECONDS, Printed, Terminal, joined, on_terminal
 
 # What a person tries on a program that is done but keeps its window open. The last is Ctrl-D.
 LAST_KEYS = ("\n", "\n", "0\n", "\x04")
@@ -58,4 +58,4 @@ def _to_the_end(terminal: Terminal, seconds: float, is_blind: bool) -> Printed:
         parts.append(terminal.read(seconds))
     if terminal.was_asleep and (terminal.failure or "").startswith(limits.STILL_RUNNING):
         terminal.failure = None
-    return Printed(*map(b"".join, zip(*parts, strict=True)))
+    return joined(parts)

@@ -72,9 +72,7 @@ def _plan(style: str, most: int, rng: random.Random, session: Session) -> int | 
     """Return the sum to stand on in the next round, or None to stop."""
     if len(session.rounds) >= most:
         return None
-    if (
-        style == CAREFUL
-    ):  # It never goes over 21, so every card is shown and the deck can be counted.
+    if style == CAREFUL:  # Never over 21, so every card is shown and the deck can be counted.
         return rng.randint(9, 12)
     if style == RECKLESS:
         return rng.choice((17, 19, 22, 22))
