@@ -1,6 +1,5 @@
 """Runs a program on all cases of a level."""
 
-import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,18 +7,19 @@ from webapp.advisor.levels import Level
 from webapp.checker.cases import Case, cases_for
 from webapp.checker.report import Report
 from webapp.marking import limits
-from webapp.marking.judging import (
-    HELD_BACK,
-    ON_STANDARD_ERROR,
-    CaseResult,
-    judge_piped,
-    judge_typed,
-)
+from webapp.marking.judging import ON_STANDARD_ERROR, CaseResult, judge_piped, judge_typed
 from webapp.marking.mistakes import Mistake, MistakeKind, mistakes_in
 from webapp.marking.processes import Command
 
-PATIENCE = 4  # A program is given up on when it has been stopped for this many time limits in all.
-GIVEN_UP = "It was not run, because the program had to be stopped too often."
+# These three are in time limits.
+PATIENCE = 2.5  # A program is given up on when the cases in which it was stopped have cost this.
+BRIEF_TRY = 0.125  # Once it has been stopped, each case is first tried for this long.
+BRIEF_PATIENCE = 1.5  # Brief tries end when those that ran out have cost this.
+GIVEN_UP = "It was not run to its end, because the program had to be stopped too often."
+SOME_GIVEN_UP = (
+    "The program had to be stopped so often that some cases were not run to their end. They are "
+    "not counted as passed, and may hide other mistakes."
+)
 
 
 class GradingOptions(NamedTuple):
@@ -59,41 +59,56 @@ class Grade:
 
 
 class Grader:
-    """Tests one program, and keeps count of the time that its hangs have cost."""
+    """Tests one program, and keeps count of the time that its hangs have cost.
+
+    That time is worked out from the limits, and not read off a clock, so that a busy machine gives
+    the same result as an idle one.
+    """
 
     def __init__(self, command: Command, options: GradingOptions) -> None:
         self._command, self._options = command, options
-        self._wasted = 0.0
-        self._slowest_finish: float | None = None
+        self._run = judge_piped if options.is_piped else judge_typed
+        self._lost = self._lost_briefly = 0.0
 
     def grade(self, level: Level) -> Grade:
         """Run every case of a level."""
-        results = [self.judge(level, case) for case in cases_for(level, self._options.seed)]
+        results = self._run_all(level, cases_for(level, self._options.seed))
         counted = [result for result in results if self._options.counts(result.case)]
         return Grade(level, results, counted, mistakes_in(counted), self._notes(level, results))
 
     def follows(self, level: Level) -> bool:
         """Say whether the program keeps to a level's path in the cases that tell levels apart."""
         cases = [case for case in cases_for(level) if case.name in ("assignment", "card-limit")]
-        results = (self.judge(level, case) for case in cases)
+        results = (self._judge(level, case) for case in cases)
         return all(not (result.report.has_stopped or result.failure) for result in results)
 
-    def judge(self, level: Level, case: Case) -> CaseResult:
-        """Run one case. After a hang, a program that is known to be quick is waited for less."""
+    def _run_all(self, level: Level, cases: tuple[Case, ...]) -> list[CaseResult]:
+        """Run cases. After a hang, the quick ones go first, and then the rest, shortest first."""
+        tried = {
+            case: self._try_briefly(level, case) if self._lost else self._judge(level, case)
+            for case in cases
+        }
+        for case in sorted(cases, key=lambda case: len(case.answers)):
+            tried[case] = tried[case] or self._judge(level, case)
+        return [result for result in tried.values() if result]
+
+    def _judge(self, level: Level, case: Case) -> CaseResult:
+        """Run a case with the whole time limit, unless the program has used up our patience."""
         seconds = self._options.seconds
-        if self._wasted >= PATIENCE * seconds:
+        if self._lost >= PATIENCE * seconds:
             return CaseResult(case, Report(level), failure=GIVEN_UP)
-        if self._wasted and self._slowest_finish is not None:
-            seconds = min(seconds, round(0.3 + 10 * self._slowest_finish, 1))
-        began, judge = time.monotonic(), judge_piped if self._options.is_piped else judge_typed
-        result = judge(level, case, self._command, seconds)
-        took = time.monotonic() - began
-        was_waited_out = result.reason and HELD_BACK in result.notes and took > seconds
-        if was_waited_out or (result.failure or "").endswith("was stopped."):
-            self._wasted += took
-        else:
-            self._slowest_finish = max(took, self._slowest_finish or 0)
+        result = self._run(level, case, self._command, seconds)
+        if result.reason and (result.waited_out or result.reason.endswith("was stopped.")):
+            self._lost += result.waited_out or seconds
         return result
+
+    def _try_briefly(self, level: Level, case: Case) -> CaseResult | None:
+        """Run a case with a short time limit. If that runs out, nothing is known."""
+        if self._lost_briefly >= BRIEF_PATIENCE * self._options.seconds:
+            return None
+        result = self._run(level, case, self._command, BRIEF_TRY * self._options.seconds)
+        self._lost_briefly += result.waited_out
+        return None if result.waited_out else result
 
     def _notes(self, level: Level, results: list[CaseResult]) -> list[str]:
         """Collect the notes. Python prompts on standard error too, but only on a terminal."""
@@ -101,7 +116,8 @@ class Grader:
         shown, seconds = notes.get(ON_STANDARD_ERROR), self._options.seconds
         if shown and not judge_piped(level, shown.case, self._command, seconds).reason:
             del notes[ON_STANDARD_ERROR]
-        return [*notes]
+        is_incomplete = any(result.failure == GIVEN_UP for result in results)
+        return [*notes, SOME_GIVEN_UP] if is_incomplete else [*notes]
 
 
 def grade_program(command: Command, level: Level, options: GradingOptions) -> Grade:

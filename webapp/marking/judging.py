@@ -43,6 +43,7 @@ class CaseResult(NamedTuple):
     screen: str = ""  # The run as the student would have seen it.
     notes: tuple[str, ...] = ()  # What costs nothing here, but is worth knowing.
     failure: str | None = None  # Why the program was stopped, or how it crashed.
+    waited_out: float = 0.0  # If its time ran out, how long that takes on an idle machine.
 
     @property
     def reason(self) -> str | None:
@@ -56,15 +57,18 @@ class CaseResult(NamedTuple):
 def judge_piped(level: Level, case: Case, command: Command, seconds: float) -> CaseResult:
     """Run a case as an outside autograder would."""
     run = run_piped(command, case.input, seconds)
-    return _judge_whole(level, case, Printed(run.output, run.errors), run.failure, run.exit_status)
+    result = _judge_whole(
+        level, case, Printed(run.output, run.errors), run.failure, run.exit_status
+    )
+    return result._replace(waited_out=run.waited_out)
 
 
 def judge_typed(level: Level, case: Case, command: Command, seconds: float) -> CaseResult:
     """Run a case on a terminal, where it is known which output follows which answer."""
-    printed, failure, status, is_blind = type_case(command, case, seconds)
+    printed, failure, status, is_blind, waited_out = type_case(command, case, seconds)
     if is_blind:
-        whole = joined(printed)
-        return _judge_whole(level, case, whole, failure, status)._replace(notes=(HELD_BACK,))
+        result = _judge_whole(level, case, joined(printed), failure, status)
+        return result._replace(notes=(HELD_BACK,), waited_out=waited_out)
     parts = [_as_seen(each) for each in printed]
     failure = failure or _complaint(status, printed[-1].errors)
     if failure == TOO_MUCH_OUTPUT:
@@ -75,7 +79,8 @@ def judge_typed(level: Level, case: Case, command: Command, seconds: float) -> C
     tokens = [] if is_plainly_right else _typed_tokens(parts, case.answers)
     report = Report(level) if is_plainly_right else _compare(level, tokens, None, failure)
     uses_errors = any(part != _text(each.output) for part, each in zip(parts, printed, strict=True))
-    return CaseResult(case, report, screen, (ON_STANDARD_ERROR,) if uses_errors else (), failure)
+    notes = (ON_STANDARD_ERROR,) if uses_errors else ()
+    return CaseResult(case, report, screen, notes, failure, waited_out)
 
 
 def _judge_whole(

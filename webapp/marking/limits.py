@@ -21,7 +21,6 @@ BACKSTOP = 30  # However busy the machine is, nothing runs longer than this many
 TOO_MUCH_MEMORY = f"It used more than {MAX_MEMORY_BYTES // MEGABYTE} MB of memory, and was stopped."
 TOO_MUCH_WRITTEN = f"It wrote more than {MAX_FILE_BYTES // MEGABYTE} MB to files, and was stopped."
 TOO_MANY_PROCESSES = f"It started more than {MAX_PROCESSES} processes, and was stopped."
-STILL_RUNNING = "It was still running after"
 TOO_MUCH_OUTPUT = f"It printed more than {MAX_OUTPUT_BYTES // 1024} KB, and was stopped."
 
 
@@ -35,6 +34,7 @@ class Meter:
         self._cpu: dict[int, float] = {}
         self.asleep = 0.0  # Seconds in which none of its processes wanted the processor.
         self.is_asleep = False
+        self.waited_out = 0.0  # Once time is up, how long that takes on an idle machine.
 
     def excess(self) -> str | None:
         """Say which limit the program has passed, if any."""
@@ -52,8 +52,10 @@ class Meter:
             return TOO_MUCH_MEMORY if memory > MAX_MEMORY_BYTES else TOO_MUCH_WRITTEN
         worked = sum(used - self._first_cpu[pid] for pid, used in self._cpu.items())
         used = min(now - self._began, worked + SLEEP_WEIGHT * self.asleep)
-        is_late = used > self._seconds or now - self._began > BACKSTOP * self._seconds
-        return f"{STILL_RUNNING} {self._seconds:g} s, and was stopped." if is_late else None
+        if used <= self._seconds and now - self._began <= BACKSTOP * self._seconds:
+            return None
+        self.waited_out = self._seconds / SLEEP_WEIGHT if self.is_asleep else self._seconds
+        return f"It was still running after {self._seconds:g} s, and was stopped."
 
     def _look(self, pids: list[int]) -> tuple[int, int, bool]:
         """Return the memory in use, the bytes written, and whether every process is asleep."""

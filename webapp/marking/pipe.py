@@ -16,6 +16,7 @@ class PipedRun(NamedTuple):
     errors: bytes
     failure: str | None  # Why it had to be stopped, or how it crashed.
     exit_status: int
+    waited_out: float  # As in `Meter`.
 
 
 def run_piped(command: Command, given: str, seconds: float) -> PipedRun:
@@ -39,7 +40,7 @@ def run_piped(command: Command, given: str, seconds: float) -> PipedRun:
     if any(reader.is_flooded for reader in readers):
         failure = limits.TOO_MUCH_OUTPUT
     failure = failure or limits.crash_of(command.status_of(process.returncode))
-    return PipedRun(output, errors, failure, process.returncode)
+    return PipedRun(output, errors, failure, process.returncode, meter.waited_out)
 
 
 class _Reader(Thread):

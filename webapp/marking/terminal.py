@@ -36,6 +36,7 @@ class Terminal:
         self._printed = 0  # On both streams.
         self.failure: str | None = None  # Why it had to be stopped, or how it crashed.
         self.is_surely_waiting = self.was_asleep = False
+        self.waited_out = 0.0  # As in `Meter`.
 
     @property
     def exit_status(self) -> int | None:
@@ -78,6 +79,7 @@ class Terminal:
                 break
             if self._process.poll() is None:
                 self.failure, self.was_asleep = self.failure or meter.excess(), meter.is_asleep
+                self.waited_out = meter.waited_out
             pause = min(2 * pause, limits.LOOK_SECONDS)
         while not self.failure and self._collect(streams, 0):
             pass

@@ -19,6 +19,7 @@ class TypedRun(NamedTuple):
     failure: str | None
     exit_status: int
     is_blind: bool  # Its output did not come as it was printed, so only its whole can be compared.
+    waited_out: float  # As in `Meter`.
 
 
 def type_case(command: Command, case: Case, seconds: float) -> TypedRun:
@@ -35,8 +36,12 @@ def type_case(command: Command, case: Case, seconds: float) -> TypedRun:
             is_blind |= is_silent and (len(printed) == 1 or not terminal.is_surely_waiting)
             terminal.type(f"{answer}\n")
         else:
-            printed.append(_to_the_end(terminal, seconds, is_blind))
-        return TypedRun(printed, terminal.failure, terminal.exit_status or 0, is_blind)
+            has_stalled = is_silent and not is_blind  # It never asked, so it is not done either.
+            printed.append(
+                terminal.read(seconds) if has_stalled else _to_the_end(terminal, seconds, is_blind)
+            )
+        status = terminal.exit_status or 0
+        return TypedRun(printed, terminal.failure, status, is_blind, terminal.waited_out)
 
 
 def _ends_like(expected: str) -> Callable[[bytes], bool]:
@@ -53,9 +58,11 @@ def _to_the_end(terminal: Terminal, seconds: float, is_blind: bool) -> Printed:
             break
         terminal.type(keys)
         parts.append(terminal.read(seconds))
-    # Held-back output comes only when the program ends, so that is waited for.
-    for _ in range(int(seconds / limits.SLEEP_WEIGHT / QUIET_SECONDS) if is_blind else 0):
-        parts.append(terminal.read(seconds))
-    if terminal.was_asleep and (terminal.failure or "").startswith(limits.STILL_RUNNING):
+    if is_blind:  # Held-back output comes only when the program ends, so that is waited for.
+        patience = seconds / limits.SLEEP_WEIGHT
+        parts += [terminal.read(seconds) for _ in range(int(patience / QUIET_SECONDS))]
+        if not terminal.is_over:
+            terminal.waited_out = patience
+    if terminal.was_asleep and terminal.waited_out:
         terminal.failure = None
     return joined(parts)
