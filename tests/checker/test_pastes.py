@@ -87,6 +87,14 @@ def test_typing_and_echoing_are_not_blamed_on_the_program(text, expected):
 def test_a_space_that_may_have_been_typed_is_said_to_be_unsettled():
     report = check(UNLIMITED, RUN.replace(": 17", ":  17"))
     assert findings.TYPED_SPACE in findings.remarks(report)
+    assert (report.verdict, findings.is_unsure(report)) == ("differs", True)
+    assert findings.headline(report).endswith("but how the answers were typed may be the cause.")
+
+
+@pytest.mark.parametrize("change", [(": 17", ":17"), ("(s): 18", "(s):  18"), ("WON!!", "WON!")])
+def test_what_no_typing_explains_is_surely_the_programs(change):
+    report = check(UNLIMITED, RUN.replace(": 10", ":  10").replace(*change))
+    assert findings.headline(report) == "It differs from the unlimited dialogue in 2 places."
 
 
 def test_piped_output_is_never_green_where_it_cannot_be_told():

@@ -44,8 +44,11 @@ def headline(report: Report) -> str:
     """Give the verdict in a sentence. It carries any doubt."""
     count, doubts = len(report.differences), len(report.doubts)
     if count:
+        differs = f"It differs from the {report.level} dialogue in {counted(count, 'place')}"
+        if is_unsure(report):
+            return f"{differs}, but how the answers were typed may be the cause."
         crash = " It crashed." if any(each.failure for each in report.differences) else ""
-        return f"It differs from the {report.level} dialogue in {counted(count, 'place')}.{crash}"
+        return f"{differs}.{crash}"
     but = f"{counted(doubts, 'line')} could not be checked."
     if report.verdict is Verdict.INCOMPLETE:
         return f"It is right so far, but stops early{f', and {but}' if doubts else '.'}"
@@ -53,6 +56,12 @@ def headline(report: Report) -> str:
         return f"It may match the {report.level} dialogue, but {but}"
     subject = f"All {report.runs} runs match" if report.runs > 1 else "It matches"
     return f"{subject} the {report.level} dialogue."
+
+
+def is_unsure(report: Report) -> bool:
+    """Say whether the text leaves open if the program is right."""
+    is_open = bool(report.differences or report.doubts)
+    return is_open and all(map(_may_have_been_typed, report.differences))
 
 
 def functions_headline(level: Level, checks: list[FunctionCheck]) -> str:
