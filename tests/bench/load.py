@@ -7,14 +7,15 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
-from statistics import median, quantiles
-from urllib.parse import urlsplit
+from statistics import mean, median, quantiles
+from urllib.parse import urlencode, urlsplit
 
 import psutil
 import uvloop
 
 from tests.bench.client import Connection, play, visit
 from tests.bench.costly import costliest_check
+from tests.support.games import assignment
 from tests.support.servers import COMMAND, Server
 
 OURS = (*COMMAND, "serve")
@@ -104,6 +105,20 @@ def neighbours():
         user.writer.close()
         return checked
 
+    async def check_a_run(port):
+        run, began = (
+            urlencode({"transcript": assignment("unlimited")}).encode(),
+            time.perf_counter(),
+        )
+        answered = []
+        while time.perf_counter() < began + seconds - 1:
+            await asyncio.sleep(0.5)
+            user = await Connection().open(port)
+            await user.request(b"POST", b"/check/", [200, 503], run)
+            answered.append(user.status == 200)
+            user.writer.close()
+        return answered
+
     async def stall(port):
         user = await Connection().open(port)
         user.start(b"POST", b"/check/", len(body), kind)
@@ -126,3 +141,6 @@ def neighbours():
             busy, checked = beside(user, count)
             detail = f"{busy:.1f} ms against {quiet:.1f} ms; {checked} checks answered"
             yield f"A move beside {count} {name}", busy / quiet, "<=", 10, detail
+        answered, *_ = together([check_a_run(port), *map(keep_checking, [port] * 4)])
+        detail = f"{sum(answered)} of {len(answered)}"
+        yield "Usual checks answered beside costly ones", mean(answered), ">=", 1, detail

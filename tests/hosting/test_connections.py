@@ -23,7 +23,7 @@ told = threading.Event()
 
 def application(environ, start_response):
     path = environ["PATH_INFO"]
-    if path == "/check/" and TIMED_OUT not in environ:
+    if path == "/check/" and TIMED_OUT not in environ and environ["QUERY_STRING"] != "quick":
         told.wait()
     if path == "/stop":
         told.set()
@@ -93,13 +93,17 @@ def test_a_silent_client_and_one_that_never_reads_are_dropped_in_time(tmp_path):
         wait_for(lambda: {c.status for c in worker.net_connections()} == {psutil.CONN_LISTEN})
 
 
-def test_a_busy_checker_answers_503_and_holds_up_no_other_page(small):
-    player = HttpPlayer(small.url)
-    with ThreadPoolExecutor(3) as pool:
-        checks = [pool.submit(player.request, "POST", "/check/", {"a": "b"}) for _ in range(3)]
+@pytest.mark.parametrize(("length", "short_check"), [(9, 503), (99_000, 200)])
+def test_a_busy_checker_answers_503_and_a_long_check_holds_up_nothing_else(
+    tmp_path, length, short_check
+):
+    with ThreadPoolExecutor(3) as pool, small_server(tmp_path) as server:
+        player, form = HttpPlayer(server.url), {"a": "b" * length}
+        checks = [pool.submit(player.request, "POST", "/check/", form) for _ in range(3)]
         wait_for(lambda: sum(check.done() for check in checks) == 2)
+        assert player.request("POST", "/check/?quick", {"a": "b"}).status == short_check
         assert player.request("GET", "/stop").status == 200
-    assert sorted(check.result().status for check in checks) == [200, 503, 503]
+        assert sorted(check.result().status for check in checks) == [200, 503, 503]
 
 
 def test_an_oversized_request_is_refused_before_it_is_sent(server):

@@ -15,6 +15,7 @@ DATABASE_PATHS = ("/advisor/", "/cherries/", "/forget/", "/healthz")
 DATABASE_SECONDS = 2.8  # Then a request gets its 503, even if its thread is stuck for good.
 CHECKER_WAIT_SECONDS = 1  # How long a check waits for its turn.
 CHECKER_REST = 3  # After a check, the checker rests this many times as long as it worked.
+SHORT_CHECK_BYTES = 16 * 1024  # A usual run or program is shorter, and waits for no longer one.
 IN_MEMORY_BYTES = 64 * 1024  # A longer body waits in a temporary file.
 
 
@@ -25,8 +26,8 @@ class Bulkheads:
         self._application, self._prefix = application, prefix
         self._games = ThreadPoolExecutor(2, "games")
         self._pages = ThreadPoolExecutor(2, "pages")
-        self._checker = ThreadPoolExecutor(1, "checker")
-        self._checker_turn = asyncio.Lock()
+        self._checker = ThreadPoolExecutor(2, "checker")
+        self._short_turn, self._long_turn = asyncio.Lock(), asyncio.Lock()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         """Answer one request."""
@@ -54,10 +55,12 @@ class Bulkheads:
             return await self._run(self._pages, environ | late)
 
     async def _with_checker(self, environ: WSGIEnvironment) -> Reply:
-        """Run one check at a time, and leave most of the processor to the games."""
+        """Run one short check and one long one at a time, and leave the games the most time."""
+        is_short = int(environ.get("CONTENT_LENGTH", 0)) <= SHORT_CHECK_BYTES
+        turn = self._short_turn if is_short else self._long_turn
         try:
             async with asyncio.timeout(CHECKER_WAIT_SECONDS):
-                await self._checker_turn.acquire()
+                await turn.acquire()
         except TimeoutError:
             return await self._run(self._pages, environ | {TIMED_OUT: "checker"})
         began = time.process_time()
@@ -65,7 +68,7 @@ class Bulkheads:
             return await self._run(self._checker, environ)
         finally:
             rest = CHECKER_REST * (time.process_time() - began)
-            asyncio.get_running_loop().call_later(rest, self._checker_turn.release)
+            asyncio.get_running_loop().call_later(rest, turn.release)
 
     def _run(self, threads: Executor, environ: WSGIEnvironment) -> asyncio.Future[Reply]:
         """Call the application on one of some threads."""
