@@ -69,6 +69,7 @@ PROJECT = {
     "__MACOSX/Project/._Main.c": b"\0\5\26\7",
 }
 WINDOWS = '#include "stdafx.h"\n#include <conio.h>\n#include <Windows.h>\n#include <tchar.h>\n'
+FULLY_BUFFERED = "int main(void) { setvbuf(stdout, NULL, _IOFBF, 0);"
 ACCENTED = "/* \u00e9t\u00e9 */\n" + TEXTBOOK.replace("\n", "\r\n")
 CLASS = {
     "Two Cards": one(at_level("2-card"), "60"),
@@ -108,6 +109,9 @@ CLASS = {
         edited(PYTHON, "int(sys.argv[1])", "2"), "60", "review", "Python", name="my advisor.py"
     ),
     "Java": one(JAVA, "60", "review", "Java", name="Advisor (1).java"),
+    "Never Flushes": one(
+        edited(at_level("2-card"), "int main()\n{", FULLY_BUFFERED), "60", "review", "prompts"
+    ),
     "Wrong Logic": one(LOGIC["dealer bust ignored"], "", "review", "YOU WON!!"),
     "Doubtful Wording": one(textbook('"TIE', '"<b>Push'), "", "review", "more than a slip"),
     "Unused Function": one(edited(TEXTBOOK, "endResult", "result"), "", "review", "endResult"),

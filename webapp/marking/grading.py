@@ -7,7 +7,13 @@ from webapp.advisor.levels import Level
 from webapp.checker.cases import Case, cases_for
 from webapp.checker.report import Report
 from webapp.marking import limits
-from webapp.marking.judging import ON_STANDARD_ERROR, CaseResult, judge_piped, judge_typed
+from webapp.marking.judging import (
+    HELD_BACK,
+    ON_STANDARD_ERROR,
+    CaseResult,
+    judge_piped,
+    judge_typed,
+)
 from webapp.marking.mistakes import Mistake, MistakeKind, mistakes_in
 from webapp.marking.processes import Command
 
@@ -56,6 +62,11 @@ class Grade:
         """Whether every case ran, and went wrong in nothing but its wording."""
         is_wording = all(mistake.kind is MistakeKind.WORDING for mistake in self.mistakes)
         return is_wording and not any(result.failure for result in self.counted)
+
+    @property
+    def shows_prompts(self) -> bool:
+        """Whether its prompts came before the answers were typed, in any case at all."""
+        return any(HELD_BACK not in result.notes for result in self.counted)
 
 
 class Grader:

@@ -28,6 +28,7 @@ class AdvisorFindings:
     passed: int = 0
     total: int = 0
     has_right_logic: bool = False
+    shows_prompts: bool = True
 
     @property
     def obstacle(self) -> str | None:
@@ -83,7 +84,7 @@ def _examine(options: GradingOptions, program: BuiltProgram) -> AdvisorFindings:
     grade = _best_grade(Grader(program.build.command, options), likeliest)
     findings.level, findings.mistakes, findings.notes = grade.level, grade.mistakes, grade.notes
     findings.passed, findings.total = grade.passed, len(grade.counted)
-    findings.has_right_logic = grade.has_right_logic
+    findings.has_right_logic, findings.shows_prompts = grade.has_right_logic, grade.shows_prompts
     findings.functions = checks[grade.level] if is_c else []
     return findings
 
@@ -126,6 +127,8 @@ def _conclude(slip_cost: int, programs: list[AdvisorFindings]) -> Assessment:
     if failed:
         attempt = f"the {failed[0].level}" if failed[0].level else "what may be a higher"
         reason += f"; {failed[0].file} tries {attempt} level and fails"
+    elif not best.shows_prompts:
+        reason += "; at a keyboard, its prompts do not appear until after they are answered"
     elif not best.functions:
         reason += f"; its functions were not checked, as it is in {best.language}"
     else:
