@@ -67,12 +67,15 @@ def test_a_planted_mistake_breaks_its_own_rule_and_no_other(keep, built, tmp_pat
     assert found[rule].screen or rule == "input"
 
 
-def test_our_own_console_game_keeps_every_rule():
-    status, printed, _ = invoke("referee", "--json", "--", *COMMAND, "cherries", "--cherries", "8")
-    rules = json.loads(printed)["rules"]
-    assert (status, [rule["name"] for rule in rules]) == (0, [*RULES])
-    assert {rule["result"] for rule in rules} <= {"held", "unknown"}  # Its cards are not seeded.
-    assert sum(rule["result"] == "held" for rule in rules) >= 7
+def test_our_own_console_game_keeps_every_rule(tmp_path, monkeypatch):
+    """Each run gets the next deal code, so that the test is repeatable."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(match, "SECONDS_APART", 0)
+    numbered = "sh", "-c", 'echo >> runs; exec "$@" --deal $(wc -l < runs)', "sh"
+    game = *numbered, *COMMAND, "cherries", "--cherries", "8"
+    status, printed, _ = invoke("referee", "--json", "--timeout", "20", "--", *game)
+    results = [(rule["name"], rule["result"]) for rule in json.loads(printed)["rules"]]
+    assert (status, results) == (0, [(name, "held") for name in RULES])
 
 
 def test_a_broken_rule_comes_with_the_sum_and_the_screen(built, tmp_path, monkeypatch):

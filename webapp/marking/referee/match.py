@@ -5,13 +5,14 @@ import time
 from contextlib import suppress
 from functools import partial
 
+from webapp.cherries.rules import Winner
 from webapp.marking.limits import DEFAULT_SECONDS
 from webapp.marking.processes import Command
 from webapp.marking.referee import card_rules, trials
 from webapp.marking.referee.discovery import NamedKeys, discover
 from webapp.marking.referee.findings import RULES, RuleFinding, RuleResult, unknown
 from webapp.marking.referee.hands import read_sessions
-from webapp.marking.referee.pots import find_pots, judge_pots
+from webapp.marking.referee.pots import Pots, find_pots, judge_pots
 from webapp.marking.referee.rounds import Controls, Session, play_session
 from webapp.marking.referee.seat import OutOfTimeError, Venue
 
@@ -42,7 +43,7 @@ def referee(
         found["input"] = trials.try_nonsense(venue, controls)
         with suppress(OutOfTimeError):
             _play(venue, controls, sessions, declining)
-        found |= _judged(sessions, controls, declining)
+        found |= _judged(sessions, controls, declining)[0]
         time.sleep(max(0, began + SECONDS_APART - time.monotonic()))
         venue.deadline += TIME_LIMITS * seconds / 2  # So that a slow program gets this test too.
         found["random"] = trials.judge_random(earlier, *trials.first_cards(venue, controls))
@@ -56,16 +57,20 @@ def _play(
 ) -> None:
     """Play sessions until all is settled. Each draws differently, even from the same deck."""
     for number, (style, most) in enumerate((*SESSIONS, *MORE_SESSIONS)):
-        if number >= len(SESSIONS) and (number - len(SESSIONS)) % 3 == 0:
-            found = _judged(sessions, controls, declining)
-            results = {finding.result for finding in found.values()}
-            is_open = RuleResult.UNKNOWN in results or "human's pot" in found["ending"].evidence
-            if RuleResult.BROKEN in results or not is_open:
-                return
+        is_time_to_judge = number >= len(SESSIONS) and (number - len(SESSIONS)) % 3 == 0
+        if is_time_to_judge and _is_settled(sessions, *_judged(sessions, controls, declining)):
+            return
         with venue.seat() as seat:
             play_session(
                 seat, controls, partial(_plan, style, most, random.Random(number)), sessions
             )
+
+
+def _is_settled(sessions: list[Session], found: dict[str, RuleFinding], pots: Pots | None) -> bool:
+    """Say whether a rule is broken, or else all held and the computer's pot has run out."""
+    results = {finding.result for finding in found.values()}
+    has_won = Winner.HUMAN in trials.winners_by_empty_pot(sessions, pots)
+    return RuleResult.BROKEN in results or (results == {RuleResult.HELD} and has_won)
 
 
 def _plan(style: str, most: int, rng: random.Random, session: Session) -> int | None:
@@ -81,11 +86,11 @@ def _plan(style: str, most: int, rng: random.Random, session: Session) -> int | 
 
 def _judged(
     sessions: list[Session], controls: Controls, declining: RuleFinding
-) -> dict[str, RuleFinding]:
-    """Judge the rules that the sessions show."""
+) -> tuple[dict[str, RuleFinding], Pots | None]:
+    """Judge the rules that the sessions show. Return the findings, and the pots as read."""
     reading = read_sessions(sessions)
     pots = find_pots(reading)
-    sound_pots = pots if pots and pots.agreement > 0.8 else None
+    sound_pots = pots if pots and pots.is_sound else None
     findings = (
         card_rules.judge_notation(reading),
         card_rules.judge_deck(sessions, reading),
@@ -94,4 +99,4 @@ def _judged(
         judge_pots(pots, reading),
         trials.judge_ending(declining, sessions, pots),
     )
-    return {finding.name: finding for finding in findings}
+    return {finding.name: finding for finding in findings}, pots

@@ -33,6 +33,11 @@ class Pots:
         """How well the rounds in which nobody went over 21 fit the rule."""
         return (self.wins + self.losses) / (self.wins + self.losses + len(self.against) + 1)
 
+    @property
+    def is_sound(self) -> bool:
+        """Whether they fit well enough for a finding on another rule to rest on them."""
+        return self.agreement > 0.8
+
 
 def find_pots(reading: Reading) -> Pots | None:
     """Return the reading that is kindest to the program, if there is any."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from webapp.cherries.rules import Winner
 from webapp.marking.referee.discovery import NO_KEYS, NamedKeys, candidates
 from webapp.marking.referee.findings import Evidence, RuleFinding, RuleResult, broken, held, unknown
 from webapp.marking.referee.pots import Pots
@@ -58,22 +59,34 @@ def judge_ending(declining: RuleFinding, sessions: list[Session], pots: Pots | N
     """Add what happened at an empty pot to what happened on declining."""
     if declining.result is RuleResult.BROKEN:
         return declining
-    emptied = set()
-    for session, series in zip(sessions, pots.series if pots else (), strict=False):
-        known = [
-            (pair, played) for pair, played in zip(series, session.rounds, strict=False) if pair
-        ]
-        for pair, played in known:
-            if min(pair) < 0 and pots and pots.agreement > 0.8:
-                sentence = f"Play went on past an empty pot: the pots were {pair[0]} and {pair[1]}."
-                return broken("ending", Evidence(sentence, (played.end or played.start).screen))
-        if session.has_ended and known and min(known[-1][0]) <= 1:
-            emptied.add("human's" if known[-1][0][0] <= 1 else "computer's")
-    if declining.result is not RuleResult.HELD or not emptied:
-        seen = "No game was seen to end at an empty pot."
-        return declining if declining.result is not RuleResult.HELD else unknown("ending", seen)
-    which = "either pot" if len(emptied) == 2 else f"the {emptied.pop()} pot"
+    if pots and pots.is_sound and (debt := next(_debts(sessions, pots), None)):
+        return broken("ending", debt)
+    if declining.result is not RuleResult.HELD:
+        return declining
+    if not (winners := winners_by_empty_pot(sessions, pots)):
+        return unknown("ending", "No game was seen to end at an empty pot.")
+    loser = Winner.COMPUTER if Winner.HUMAN in winners else Winner.HUMAN
+    which = "either pot" if len(winners) == 2 else f"the {loser}'s pot"
     return held("ending", f"{declining.evidence}, and when {which} was empty.")
+
+
+def winners_by_empty_pot(sessions: list[Session], pots: Pots | None) -> set[Winner]:
+    """Return who won the games that ended by themselves when a pot ran out."""
+    winners = set()
+    for session, series in zip(sessions, pots.series if pots else (), strict=False):
+        known = [pair for pair in series if pair]
+        if session.has_ended and known and min(known[-1]) <= 1:
+            winners.add(Winner.COMPUTER if known[-1][0] <= 1 else Winner.HUMAN)
+    return winners
+
+
+def _debts(sessions: list[Session], pots: Pots) -> Iterator[Evidence]:
+    """Yield the rounds after which a pot was below zero."""
+    for session, series in zip(sessions, pots.series, strict=False):
+        for pair, played in zip(series, session.rounds, strict=False):
+            if pair and min(pair) < 0:
+                sentence = f"Play went on past an empty pot: the pots were {pair[0]} and {pair[1]}."
+                yield Evidence(sentence, (played.end or played.start).screen)
 
 
 def try_nonsense(venue: Venue, controls: Controls) -> RuleFinding:
