@@ -1,6 +1,7 @@
 """When the database fails, the real server acknowledges no move, and says why in one line."""
 
 import os
+import re
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -39,7 +40,7 @@ def assert_plain_failure(server, player, cause):
         False,
         True,
     )
-    wait_for(lambda: server.log[before:].count(" 503 ") == 31)
+    wait_for(lambda: len(re.findall(r" 503 \d+ ms", server.log[before:])) >= 31)
     (line,) = (line for line in server.log[before:].splitlines() if not line.endswith(" ms"))
     assert cause in line
 
