@@ -6,10 +6,11 @@ import pytest
 
 from tests.support.advisors import RUNNING, compiled, textbook
 from webapp.advisor.levels import Level
+from webapp.checker.cases import cases_for
 from webapp.checker.report import Report
 from webapp.marking import grading
 from webapp.marking.grading import GIVEN_UP, SOME_GIVEN_UP, Grader, GradingOptions, grade_program
-from webapp.marking.judging import CaseResult
+from webapp.marking.judging import CaseResult, judge_typed
 from webapp.marking.limits import SLEEP_WEIGHT
 from webapp.marking.processes import Command
 
@@ -78,6 +79,14 @@ def test_one_real_hang_is_one_mistake_and_always_had_the_whole_limit(keep, tmp_p
     stopped = "It was still running after 0.2 s, and was stopped."
     assert [it.summary for it in graded.mistakes] == [f"{stopped} Next should come `TIE`"]
     assert {it.reason for it in graded.results} <= {None, stopped, GIVEN_UP}
+
+
+def test_all_waits_for_a_silent_program_that_never_ends_are_counted(keep):
+    case, command = (
+        cases_for(Level.UNLIMITED)[1],
+        Command(("sh", "-c", "cat > /dev/null; sleep 99")),
+    )
+    assert keep(judge_typed, Level.UNLIMITED, case, command, 0.2).waited_out > 0.2 / SLEEP_WEIGHT
 
 
 def test_a_program_that_waits_without_asking_is_not_sent_the_end_of_its_input(keep, tmp_path):

@@ -18,9 +18,9 @@ from webapp.marking.mistakes import Mistake, MistakeKind, mistakes_in
 from webapp.marking.processes import Command
 
 # These three are in time limits.
-PATIENCE = 2.5  # A program is given up on when the cases in which it was stopped have cost this.
+PATIENCE = 2  # A program is given up on when the cases in which it was stopped have cost this.
 BRIEF_TRY = 0.125  # Once it has been stopped, each case is first tried for this long.
-BRIEF_PATIENCE = 1.5  # Brief tries end when those that ran out have cost this.
+BRIEF_PATIENCE = 1.75  # Brief tries end when those that ran out have cost this.
 GIVEN_UP = "It was not run to its end, because the program had to be stopped too often."
 SOME_GIVEN_UP = (
     "The program had to be stopped so often that some cases were not run to their end. They are "

@@ -37,6 +37,7 @@ class Terminal:
         self.failure: str | None = None  # Why it had to be stopped, or how it crashed.
         self.is_surely_waiting = self.was_asleep = False
         self.waited_out = 0.0  # As in `Meter`.
+        self.silences = 0  # How often only silence said that it was waiting.
 
     @property
     def exit_status(self) -> int | None:
@@ -76,6 +77,7 @@ class Terminal:
             is_quiet = meter.asleep - last_heard > QUIET_SECONDS
             is_done = is_quiet or (is_enough and is_enough(streams[self._keyboard]))
             if self.is_surely_waiting or (activity is Activity.UNCLEAR and is_done):
+                self.silences += is_quiet and not self.is_surely_waiting
                 break
             if self._process.poll() is None:
                 self.failure, self.was_asleep = self.failure or meter.excess(), meter.is_asleep

@@ -40,8 +40,14 @@ def type_case(command: Command, case: Case, seconds: float) -> TypedRun:
             printed.append(
                 terminal.read(seconds) if has_stalled else _to_the_end(terminal, seconds, is_blind)
             )
-        status = terminal.exit_status or 0
-        return TypedRun(printed, terminal.failure, status, is_blind, terminal.waited_out)
+        status, waited_out = terminal.exit_status or 0, _waited_out(terminal, is_blind)
+        return TypedRun(printed, terminal.failure, status, is_blind, waited_out)
+
+
+def _waited_out(terminal: Terminal, is_blind: bool) -> float:
+    """If a run's end was waited for in vain, return how long all its waits take."""
+    is_in_vain = terminal.waited_out or (is_blind and not terminal.is_over)
+    return terminal.waited_out + terminal.silences * QUIET_SECONDS if is_in_vain else 0
 
 
 def _ends_like(expected: str) -> Callable[[bytes], bool]:
@@ -58,11 +64,9 @@ def _to_the_end(terminal: Terminal, seconds: float, is_blind: bool) -> Printed:
             break
         terminal.type(keys)
         parts.append(terminal.read(seconds))
-    if is_blind:  # Held-back output comes only when the program ends, so that is waited for.
-        patience = seconds / limits.SLEEP_WEIGHT
-        parts += [terminal.read(seconds) for _ in range(int(patience / QUIET_SECONDS))]
-        if not terminal.is_over:
-            terminal.waited_out = patience
+    # Held-back output comes only when the program ends, so that is waited for.
+    for _ in range(int(seconds / limits.SLEEP_WEIGHT / QUIET_SECONDS) if is_blind else 0):
+        parts.append(terminal.read(seconds))
     if terminal.was_asleep and terminal.waited_out:
         terminal.failure = None
     return joined(parts)
