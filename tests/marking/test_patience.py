@@ -9,7 +9,7 @@ from webapp.advisor.levels import Level
 from webapp.checker.cases import cases_for
 from webapp.checker.report import Report
 from webapp.marking import grading
-from webapp.marking.grading import GIVEN_UP, SOME_GIVEN_UP, Grader, GradingOptions, grade_program
+from webapp.marking.grading import GIVEN_UP, SOME_GIVEN_UP, GradingOptions, grade_program
 from webapp.marking.judging import CaseResult, judge_typed
 from webapp.marking.limits import SLEEP_WEIGHT
 from webapp.marking.processes import Command
@@ -32,7 +32,7 @@ def simulate(monkeypatch):
             return CaseResult(case, Report(level), failure=failure, waited_out=costs[-1])
 
         monkeypatch.setattr(grading, "judge_typed", judge)
-        return Grader(Command(()), GradingOptions(seed=12)).grade(Level.UNLIMITED), sum(costs)
+        return grade_program(Command(()), Level.UNLIMITED, GradingOptions(seed=12)), sum(costs)
 
     return simulate
 
@@ -71,6 +71,12 @@ def test_a_slow_case_after_a_hang_gets_the_whole_time_limit(simulate):
     graded, _ = simulate(lambda case: FOREVER if case.name == "assignment" else 1.9)
     assert [it.case.name for it in graded.results if it.reason] == ["assignment"]
     assert graded.notes == []
+
+
+def test_a_hang_in_a_case_that_does_not_count_costs_nothing(simulate):
+    graded, _ = simulate(lambda case: FOREVER if case.rests_on_ruling else 1.9, SLEEP_WEIGHT)
+    assert (graded.passed, graded.notes) == (len(graded.counted), [])
+    assert len(graded.results) > len(graded.counted)
 
 
 def test_one_real_hang_is_one_mistake_and_always_had_the_whole_limit(keep, tmp_path):

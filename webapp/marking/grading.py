@@ -1,6 +1,7 @@
 """Runs a program on all cases of a level."""
 
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import NamedTuple
 
 from webapp.advisor.levels import Level
@@ -46,11 +47,11 @@ class Grade:
     """How a program did at one level."""
 
     level: Level
-    results: list[CaseResult]
     counted: list[CaseResult]
     mistakes: list[Mistake]
     notes: list[str] = field(default_factory=list)
     better_level: Level | None = None
+    results: list[CaseResult] = field(default_factory=list)  # With the cases that do not count.
 
     @property
     def passed(self) -> int:
@@ -82,10 +83,16 @@ class Grader:
         self._lost = self._lost_briefly = 0.0
 
     def grade(self, level: Level) -> Grade:
-        """Run every case of a level."""
-        results = self._run_all(level, cases_for(level, self._options.seed))
-        counted = [result for result in results if self._options.counts(result.case)]
-        return Grade(level, results, counted, mistakes_in(counted), self._notes(level, results))
+        """Run the cases of a level that count."""
+        cases = [*filter(self._options.counts, cases_for(level, self._options.seed))]
+        counted = self._run_all(level, cases)
+        return Grade(level, counted, mistakes_in(counted), self._notes(level, counted))
+
+    def with_uncounted(self, grade: Grade) -> list[CaseResult]:
+        """Run the other cases too. They come last, so that a hang in them costs nothing."""
+        cases = cases_for(grade.level, self._options.seed)
+        others = self._run_all(grade.level, [*filterfalse(self._options.counts, cases)])
+        return sorted(grade.counted + others, key=lambda result: cases.index(result.case))
 
     def follows(self, level: Level) -> bool:
         """Say whether the program keeps to a level's path in the cases that tell levels apart."""
@@ -93,7 +100,7 @@ class Grader:
         results = (self._judge(level, case) for case in cases)
         return all(not (result.report.has_stopped or result.failure) for result in results)
 
-    def _run_all(self, level: Level, cases: tuple[Case, ...]) -> list[CaseResult]:
+    def _run_all(self, level: Level, cases: list[Case]) -> list[CaseResult]:
         """Run cases. After a hang, the quick ones go first, and then the rest, shortest first."""
         tried = {
             case: self._try_briefly(level, case) if self._lost else self._judge(level, case)
@@ -138,4 +145,5 @@ def grade_program(command: Command, level: Level, options: GradingOptions) -> Gr
     if any(result.report.has_stopped for result in grade.counted):
         others = (other for other in Level if other is not level)
         grade.better_level = next(filter(grader.follows, others), None)
+    grade.results = grader.with_uncounted(grade)
     return grade
