@@ -37,8 +37,9 @@ def keepers(count: int = 1) -> Iterator[Executor]:
 
 
 def _become_keeper(lifeline: Any, parents_end: Any) -> None:
-    """Set a worker up. The programs that it starts inherit its limits."""
+    """Set a worker up. The programs that it starts inherit its limits and environment."""
     parents_end.close()
+    os.environ["TERM"] = "xterm"
     signal.signal(signal.SIGINT, lambda *_: None)  # The parent deals with Ctrl-C.
     if sys.platform != "win32":
         import resource

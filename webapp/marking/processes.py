@@ -41,11 +41,7 @@ def started(command: Command, **streams: Any) -> Iterator[subprocess.Popen[bytes
     try:
         with STARTING:
             process = subprocess.Popen(
-                command.arguments,
-                cwd=command.folder,
-                env=os.environ | {"TERM": "xterm"},
-                start_new_session=True,
-                **streams,
+                command.arguments, cwd=command.folder, start_new_session=True, **streams
             )
     except OSError as error:
         raise CannotRunError(
