@@ -43,8 +43,10 @@ def invoke(*arguments, given=b""):
 
 
 def is_gone(pid):
+    """A process shows as a zombie before its last thread has ended and let go of its files."""
     try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+        process = psutil.Process(pid)
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
     except psutil.NoSuchProcess:
         return True
 
