@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+from contextlib import ExitStack
+from unittest.mock import patch
 
 import psutil
 import pytest
@@ -10,6 +12,7 @@ from tests.support.advisors import JAVA, PYTHON, TEXTBOOK, compiled
 from tests.support.servers import COMMAND, is_gone, need, wait_for
 from webapp.advisor.levels import Level
 from webapp.checker.cases import cases_for
+from webapp.marking import processes
 from webapp.marking.grading import GIVEN_UP, GradingOptions, grade_program
 from webapp.marking.judging import HELD_BACK, judge_piped, judge_typed
 from webapp.marking.processes import Command
@@ -108,6 +111,21 @@ def test_no_process_is_left_behind_even_one_that_hides(run, tmp_path, judge, the
     )
     assert run(python(source), judge, 0.3).reason
     assert is_gone(int((tmp_path / "pid").read_text()))
+
+
+def end_a_program_whose_child_the_first_look_misses():
+    """That happens when the program dies during the look, and its child moves to the keeper."""
+    script, below = "setsid sh -c 'echo $$; exec sleep 60' & wait", processes.below
+    with ExitStack() as stack:
+        program = processes.started(Command(("sh", "-c", script)), stdout=subprocess.PIPE)
+        with program as process, process.stdout:
+            child, looks = int(process.stdout.readline()), iter([[process.pid]])
+            stack.enter_context(patch.object(processes, "below", lambda: next(looks, 0) or below()))
+    return child
+
+
+def test_a_child_that_changes_its_parent_during_the_sweep_is_ended_too(keep):
+    assert is_gone(keep(end_a_program_whose_child_the_first_look_misses))
 
 
 @pytest.mark.parametrize("stop", ["terminate", "kill"])

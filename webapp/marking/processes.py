@@ -51,9 +51,10 @@ def started(command: Command, **streams: Any) -> Iterator[subprocess.Popen[bytes
     try:
         yield process
     finally:
+        _kill(below())
         _kill_group(process.pid)
-        kill_all(spared_from_waiting=process.pid)
         process.wait()
+        kill_all()  # Only now are all its orphans surely the keeper's children, and so in sight.
 
 
 def below() -> list[int]:
@@ -86,20 +87,23 @@ def read_proc(name: str) -> bytes:
         return b""
 
 
-def kill_all(spared_from_waiting: int | None = None) -> None:
+def kill_all() -> None:
     """End all processes below this one, again and again, since one may be starting another."""
     for _ in range(200):
-        pids = below()
-        for pid in pids:
-            _kill_group(pid)
-            with suppress(psutil.Error):
-                psutil.Process(pid).kill()
-        others = [pid for pid in pids if pid != spared_from_waiting]
-        if not others:
+        if not (pids := below()):
             return
-        for pid in others:
+        _kill(pids)
+        for pid in pids:
             with suppress(psutil.Error):
                 psutil.Process(pid).wait(0.002)
+
+
+def _kill(pids: list[int]) -> None:
+    """End some processes, with any groups that they lead."""
+    for pid in pids:
+        _kill_group(pid)
+        with suppress(psutil.Error):
+            psutil.Process(pid).kill()
 
 
 def _kill_group(leader: int) -> None:
