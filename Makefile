@@ -11,9 +11,10 @@ run: $(VENV)/run-installed
 	@exec $(BIN)/blackjack-lab serve $(ARGS)
 
 # Some tests wait, so three processes keep two cores busy. They start many servers, which is
-# quicker from cached bytecode.
+# quicker from cached bytecode. ALL=1 adds the slow tests.
 test: $(VENV)/dev-installed
-	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 3 --dist worksteal \
+		$(if $(ALL),,-m 'not slow') $(ARGS)
 
 lint: $(VENV)/dev-installed
 	$(BIN)/ruff check .

@@ -30,6 +30,15 @@ def pytest_configure():
         del os.environ[name]
 
 
+@pytest.hookimpl(tryfirst=True)  # Before `-m` picks the tests.
+def pytest_collection_modifyitems(items):
+    """Mark the cases of a matrix as slow, except for the few that `slow_except` names."""
+    for item in items:
+        quick = item.get_closest_marker("slow_except")
+        if quick and item.callspec.id not in quick.args:
+            item.add_marker("slow")
+
+
 def pytest_collection_finish():
     """Spare the garbage collector from going through every imported module again and again."""
     gc.freeze()

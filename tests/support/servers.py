@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -49,6 +50,12 @@ def wait_for(condition, seconds=30):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
     return result
+
+
+def press_ctrl_c(program):
+    """Interrupt a program once it waits. Python can miss a signal that comes just before a read."""
+    wait_for(lambda: psutil.Process(program.pid).status() == psutil.STATUS_SLEEPING)
+    program.send_signal(signal.SIGINT)
 
 
 class Server:
