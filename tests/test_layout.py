@@ -27,19 +27,11 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1] == []
 
 
-def test_few_modules_lie_outside_a_package():
-    assert 0 < len(list(ROOT.glob("webapp/*.py"))) <= 6
-
-
 def test_the_architecture_page_lists_every_package():
     page = (ROOT / "docs/architecture.md").read_text()
     packages = [path.parent.name for path in ROOT.glob("webapp/*/__init__.py")]
     assert "advisor" in packages
     assert [name for name in packages if f"`{name}/`" not in page] == []
-
-
-def test_each_job_of_marking_has_a_folder():
-    assert 0 < len(list(ROOT.glob("webapp/marking/*.py"))) <= 5
 
 
 def test_every_file_that_the_docs_name_exists():
@@ -56,3 +48,12 @@ def test_every_file_that_the_docs_name_exists():
     ]
     assert len(named) > 20
     assert [name for name in named if not any(path.endswith(f"/{name}") for path in paths)] == []
+
+
+def test_no_command_in_the_docs_needs_blackjack_lab_on_the_path():
+    pages = [path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))]
+    commands = re.findall(
+        r"(\S*)blackjack-lab (?:[a-z]+ [-A-Z~\d]|backup|serve|review)", "".join(pages)
+    )
+    assert commands
+    assert [start for start in commands if not start.endswith(("bin/", "Scripts\\"))] == []

@@ -96,7 +96,7 @@ CLASS = {
         ACCENTED.encode("cp1252"), name="mon \u00e9t\u00e9, 'v2'.c"
     ),
     "Zipped Project": Student({"project.zip": zipped(PROJECT)}, "100"),
-    "Every Level": Student({f"{it}.c": at_level(it) for it in ("2-card", "3-card")}, "80"),
+    "Every Level": Student({f"{level}.c": at_level(level) for level in ("2-card", "3-card")}, "80"),
     "One Slip": one(WORDING["no space after prompts"], "95"),
     "Two Slips": one(edited(at_level("2-card"), "WON!!", "WON!", "dealer's", "dealers"), "50"),
     "Reached Too High": Student(
@@ -157,7 +157,8 @@ def worksheet(names, maximum="100.00"):
         "Last modified (grade)",
     ]
     rows = (
-        [f"Participant {n}", it, "Submitted", "", maximum, "-"] for n, it in enumerate(names, 101)
+        [f"Participant {n}", name, "Submitted", "", maximum, "-"]
+        for n, name in enumerate(names, 101)
     )
     return [header, *rows]
 

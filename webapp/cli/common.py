@@ -47,7 +47,9 @@ class CouldNotError(click.ClickException):
 @contextmanager
 def stopping_on_signals() -> Iterator[None]:
     """Turn Ctrl-C and the like into `SystemExit`, so that students' programs are ended too."""
-    stops = [getattr(signal, it) for it in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, it)]
+    stops = [
+        getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+    ]
     before = [signal.signal(stop, lambda *_: sys.exit(INTERRUPTED)) for stop in stops]
     try:
         yield

@@ -15,7 +15,9 @@ ROOT = _PACKAGE if IS_INSTALLED_COPY else _PACKAGE.parent  # Holds templates/ an
 
 def cores() -> int:
     """Return how many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class ParentPipe:

@@ -43,7 +43,7 @@ def split_answers(line: str) -> list[str]:
 
 def counted(count: int, noun: str) -> str:
     """Put a number before a noun, as in "1 line" and "2 lines"."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def as_shown(typed: str) -> str:
