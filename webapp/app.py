@@ -11,6 +11,7 @@ from webapp.cherries import class_page
 from webapp.cherries import views as cherries_views
 from webapp.cherries.shuffle import views as shuffle_views
 from webapp.common.system import ROOT
+from webapp.common.version import VERSION
 from webapp.handout import views as handout_views
 from webapp.hosting.settings import Settings
 from webapp.sessions.session import StoredSessionInterface
@@ -39,6 +40,7 @@ def build_app(settings: Settings) -> Flask:
     """Return the application, with its database ready."""
     app = Flask("webapp", root_path=str(ROOT), instance_path=str(settings.folder))
     app.config.update(
+        VERSION=VERSION,
         SECRET_KEY=settings.secret_key,
         STARTING_CHERRIES=settings.starting_cherries,
         DECKS=settings.decks,

@@ -6,6 +6,8 @@ from importlib import import_module
 
 import click
 
+from webapp.common.version import VERSION
+
 # Each subcommand, in the order of the help, and the module that defines it.
 MODULES = {
     "serve": "serve",
@@ -39,7 +41,7 @@ class LazyGroup(click.Group):
 
 
 @click.group(cls=LazyGroup)
-@click.version_option(package_name="blackjack-lab")
+@click.version_option(VERSION, prog_name="blackjack-lab")
 def main() -> None:
     """Host two blackjack assignments, and check and mark students' programs."""
     # No character may crash a command, whatever the console's encoding.
