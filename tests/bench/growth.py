@@ -11,7 +11,7 @@ from tests.support.games import after_rounds, dialogue_after, played
 from webapp import create_app
 from webapp.advisor.assignment import Level
 from webapp.sessions.schema import entries, players
-from webapp.web import game_session
+from webapp.web import stored_games
 
 ADVISOR, GAME = "advisor/unlimited", "10 8 0 17 1 "  # Seven lines.
 
@@ -29,7 +29,7 @@ def timed_move(app, key, state, fields):
 
 def fill(app, count, game):
     ids, now = [secrets.token_hex(32) for _ in range(count)], int(time.time())
-    rows = {"cherries": json.dumps(game_session.encode(game))}
+    rows = {"cherries": json.dumps(stored_games.encode(game))}
     with app.extensions["store"].database.engine.begin() as connection:
         connection.execute(players.insert(), [{"id": id_, "last_seen": now} for id_ in ids])
         for name, text in rows.items():

@@ -21,7 +21,7 @@ from webapp.advisor.view_model import Advice
 from webapp.cherries import coach as cherries
 from webapp.cherries.cards import points
 from webapp.cherries.rules import new_game
-from webapp.web.game_session import Preferences
+from webapp.web.preferences import Preferences
 
 ODDS_MODULES = ("webapp.odds", advisor.__name__, calculator.__name__, cherries.__name__)
 DECK = tuple(range(52))

@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 
 from webapp.sessions.session import player_id
 from webapp.sessions.store import Entry
-from webapp.web import game_session
+from webapp.web import stored_games
 
 
 class Reply(NamedTuple):
@@ -160,5 +160,5 @@ def plant(app, cookie, key, state):
     store, who = app.extensions["store"], player_id(cookie)
     stored = store.load(who)
     version = stored.entries[key].version if stored and key in stored.entries else 0
-    text = state if isinstance(state, str) else json.dumps(game_session.encode(state))
+    text = state if isinstance(state, str) else json.dumps(stored_games.encode(state))
     store.create(who, int(time.time()), {key: Entry(version + 1, text)})

@@ -11,7 +11,7 @@ from webapp import create_app
 from webapp.advisor.assignment import Level
 from webapp.cherries.shuffle.swaps import WRONG_SHUFFLES, example_numbers
 from webapp.sessions.database import UnavailableError
-from webapp.web.game_session import Preferences
+from webapp.web.preferences import Preferences
 
 
 def send_with(tab, name, value):

@@ -5,7 +5,7 @@ from tests.support.players import plant
 from tests.support.servers import wait_for
 from webapp.advisor.assignment import Level
 from webapp.sessions import session
-from webapp.web.game_session import Preferences
+from webapp.web.preferences import Preferences
 
 TIME_OF_EVENTS = 'Object.defineProperty(Event.prototype, "timeStamp", {get: () => %f})'
 SKIP_THE_GUARD = """() => document.getAnimations()
@@ -49,11 +49,13 @@ class Tab:
         self.plant("preferences", Preferences(coach=True))
         self.sit_at(game)
 
-    def advise(self, answers, level=Level.UNLIMITED, transcript="", decks=6, up_card=None):
+    def advise(
+        self, answers, level=Level.UNLIMITED, transcript="", decks=6, up_card=None, query=""
+    ):
         self.plant("preferences", Preferences(decks=decks))
         saved = dialogue_after(level, answers, transcript).with_up_card(up_card)
         self.plant(f"advisor/{level}", saved)
-        self.page.goto(f"/advisor/{level}/")
+        self.page.goto(f"/advisor/{level}/{query}")
 
     def check(self, output, **fields):
         self.page.goto("/check/")

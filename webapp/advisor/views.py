@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask import current_app, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
@@ -17,9 +17,9 @@ from webapp.advisor.view_model import advice_for, view_of
 from webapp.blackjack import IllegalMoveError
 from webapp.common.errors import DamagedGameError
 from webapp.common.text import as_shown
-from webapp.web import game_session
+from webapp.web import moves, preferences, stored_games
 
-blueprint = Blueprint("advisor", __name__, url_prefix="/advisor")
+blueprint = moves.GameBlueprint("advisor", __name__, url_prefix="/advisor")
 LEVEL = f"/<any({', '.join(repr(level.value) for level in Level)}):level>"
 T = TypeVar("T")
 
@@ -42,14 +42,14 @@ def index() -> Response:
 def page(level: str) -> str:
     """Show the hand, the waiting question, the odds and the transcript."""
     saved, turn = _with_dialogue(level, lambda saved: (saved, saved.resume()))
-    decks = game_session.load_preferences().decks or current_app.config["DECKS"]
+    decks = preferences.load().decks or current_app.config["DECKS"]
     return render_template(
         "advisor/page.html",
         view=view_of(saved, turn),
         error=_error_line(saved, turn),
         advice=advice_for(saved, turn, decks),
         decks=decks,
-        **game_session.page_state(_key(level)),
+        **moves.page_state(_key(level)),
     )
 
 
@@ -79,13 +79,13 @@ def describe_table(level: str) -> Response:
         raise IllegalMoveError("no such up card or number of decks")
     changed: dict[str, object] = {}
     if form.decks.raw_data:
-        chosen = replace(game_session.load_preferences(), decks=form.decks.data)
-        changed[game_session.PREFERENCES_KEY] = chosen
+        chosen = replace(preferences.load(), decks=form.decks.data)
+        changed[preferences.KEY] = chosen
     if form.up.raw_data:
         card = form.up.data or None
         changed[_key(level)] = _with_dialogue(level, lambda saved: saved.with_up_card(card))
-    game_session.save(changed)
-    return game_session.back_to_game()
+    stored_games.save(changed)
+    return moves.back_to_game()
 
 
 @blueprint.get(f"{LEVEL}/transcript.txt")
@@ -99,7 +99,7 @@ def transcript(level: str) -> Response:
 def refuse_stale_forms() -> None:
     """Let a form act only on the dialogue that it showed."""
     if request.method == "POST" and request.view_args:
-        game_session.require_current_step(_key(request.view_args["level"]))
+        moves.require_current_step(_key(request.view_args["level"]))
 
 
 def _validated_answer(question: Question) -> Answer:
@@ -124,7 +124,7 @@ def _key(level: str) -> str:
 
 def _load(level: str) -> SavedDialogue:
     """Return the player's dialogue at a level, or a new one."""
-    return game_session.load(_key(level), SavedDialogue) or SavedDialogue(Level(level))
+    return stored_games.load(_key(level), SavedDialogue) or SavedDialogue(Level(level))
 
 
 def _with_dialogue(level: str, action: Callable[[SavedDialogue], T]) -> T:
@@ -132,11 +132,11 @@ def _with_dialogue(level: str, action: Callable[[SavedDialogue], T]) -> T:
     try:
         return action(_load(level))
     except DamagedGameError as error:
-        game_session.report_damage(_key(level), error)
+        stored_games.report_damage(_key(level), error)
         return action(SavedDialogue(Level(level)))
 
 
 def _save(level: str, saved: SavedDialogue) -> Response:
     """Store a dialogue and lead back to it."""
-    game_session.save({_key(level): saved})
-    return game_session.back_to_game()
+    stored_games.save({_key(level): saved})
+    return moves.back_to_game()

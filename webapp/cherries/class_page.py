@@ -40,7 +40,7 @@ class GameSummary(msgspec.Struct):
 
 
 class StoredSummary(msgspec.Struct):
-    """A game as `web/game_session.py` stores it."""
+    """A game as `web/stored_games.py` stores it."""
 
     state: GameSummary
 

@@ -7,7 +7,7 @@ from werkzeug.exceptions import BadHost, HTTPException, ServiceUnavailable
 
 from webapp.blackjack import IllegalMoveError
 from webapp.sessions.database import ConflictError, UnavailableError
-from webapp.web import game_session
+from webapp.web import moves, stored_games
 from webapp.web.browser_memory import Note
 
 blueprint = Blueprint("errors", __name__)
@@ -69,7 +69,7 @@ def illegal_move(_error: IllegalMoveError) -> ResponseReturnValue:
 @blueprint.app_errorhandler(CSRFError)
 def failed_csrf_check(_error: CSRFError) -> ResponseReturnValue:
     """Explain a refused form. The usual cause is a blocked cookie."""
-    return _page(*(WRONG_TOKEN if game_session.stored_session().offered_cookie else NO_COOKIE)), 400
+    return _page(*(WRONG_TOKEN if stored_games.stored_session().offered_cookie else NO_COOKIE)), 400
 
 
 @blueprint.app_errorhandler(UnavailableError)
@@ -102,7 +102,7 @@ def log_outage(error: UnavailableError) -> None:
 def _game_with(note: Note) -> ResponseReturnValue:
     """Lead back to the game. Flask has no handler for an error within a handler, so this does."""
     try:
-        return game_session.back_to_game(note)
+        return moves.back_to_game(note)
     except UnavailableError as error:
         return database_unavailable(error)
 

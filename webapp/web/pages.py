@@ -4,7 +4,7 @@ from flask import Blueprint, current_app, render_template, url_for
 from werkzeug import Response
 
 from webapp.sessions.database import UnavailableError
-from webapp.web import browser_memory, game_session
+from webapp.web import browser_memory, stored_games
 from webapp.web.errors import log_outage
 
 home = Blueprint("home", __name__)
@@ -28,14 +28,14 @@ def rules() -> str:
 def forget_page() -> str:
     """Ask first, since this cannot be undone."""
     return render_template(
-        "web/forget.html", is_known=game_session.stored_session().player is not None
+        "web/forget.html", is_known=stored_games.stored_session().player is not None
     )
 
 
 @forget.post("/")
 def delete_games() -> Response:
     """Delete the games and the cookies."""
-    game_session.stored_session().forget()
+    stored_games.stored_session().forget()
     browser_memory.drop_all()
     return browser_memory.redirect_with_note(browser_memory.Note.FORGOTTEN, url_for("home.page"))
 

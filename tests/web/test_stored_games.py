@@ -14,11 +14,11 @@ from webapp import create_app
 from webapp.advisor.assignment import Answer, Level
 from webapp.advisor.saved_dialogue import SavedDialogue
 from webapp.sessions.database import UnavailableError
-from webapp.web import game_session
+from webapp.web import stored_games
 
 
 def stored_with(**fields):
-    stored = game_session.encode(stacked(""))
+    stored = stored_games.encode(stacked(""))
     return json.dumps(stored | {"state": stored["state"] | fields})
 
 
@@ -121,7 +121,8 @@ def test_forgetting_deletes_the_games_for_good(player):
 def test_a_failed_csrf_check_changes_nothing_and_leads_back(player, token):
     reply = player.request("POST", *player.start().filled("#move", action="draw", csrf_token=token))
     page = Page.checked(reply.body)
-    assert (reply.status, page.words("h1")) == (400, "That form could not be verified")
+    assert reply.status == 400
+    assert page.words("h1") == "That form could not be verified"
     assert player.open(page.select_one("main a")["href"]).cards("human") == []
 
 
@@ -157,7 +158,7 @@ def test_blocked_cookies_are_named_as_the_cause(player):
         "{not json",
         "[]",
         '{"format": 1, "state": {"deck": "x"}}',
-        json.dumps(game_session.encode(stacked("")) | {"format": 99}),
+        json.dumps(stored_games.encode(stacked("")) | {"format": 99}),
         stored_with(deck=[52]),
         stored_with(human=hand("4H")),
         stored_with(lost=11),
@@ -211,7 +212,8 @@ def test_a_move_can_be_answered_with_the_game_as_a_get_shows_it(database, player
     player.open(path)
     for form, fields in presses:
         reply = player.request("POST", *player.page.filled(form, **fields), PREFER)
-        assert (reply.status, reply.headers["Preference-Applied"]) == (200, "return=representation")
+        assert reply.status == 200
+        assert reply.headers["Preference-Applied"] == "return=representation"
         answered = Page.checked(reply.body)
         assert public(answered) == public(player.open(reply.headers["Content-Location"]))
         player.page = answered
@@ -237,6 +239,7 @@ def test_the_loser_of_a_race_is_answered_with_the_winners_game(app, player):
 
     with mock.patch.object(store, "save", lose_the_race):
         page = Page.checked(player.request("POST", *form, PREFER).body)
-    assert (page.cards("human"), page.cards("computer")) == (["4H"], [])
+    assert page.cards("human") == ["4H"]
+    assert page.cards("computer") == []
     assert "out of date" in page.words("#note")
     assert player.open("/cherries/").words("#note") is None
