@@ -6,6 +6,7 @@ import sys
 from importlib.metadata import distributions
 from pathlib import Path
 
+import pytest
 from packaging.specifiers import SpecifierSet
 
 ROOT = Path(__file__).parents[1]
@@ -25,6 +26,7 @@ def test_no_package_needs_a_later_patch_release_of_the_oldest_python():
     ] == []
 
 
+@pytest.mark.slow
 def test_a_run_without_a_compiler_passes_and_ends_with_what_to_install(tmp_path):
     command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "-k", "pause"]
     env = {name: value for name, value in os.environ.items() if name != "CI"} | {

@@ -41,6 +41,7 @@ def build_app(settings: Settings) -> Flask:
     app = Flask("webapp", root_path=str(ROOT), instance_path=str(settings.folder))
     app.config.update(
         VERSION=VERSION,
+        DATABASE_PATHS=(*(f"{part.url_prefix}/" for part in (*GAMES, pages.forget)), "/healthz"),
         SECRET_KEY=settings.secret_key,
         STARTING_CHERRIES=settings.starting_cherries,
         DECKS=settings.decks,
@@ -50,7 +51,7 @@ def build_app(settings: Settings) -> Flask:
         WTF_CSRF_SSL_STRICT=False,  # The token is enough; proxies and browsers may drop a Referer.
     )
     templating.init_app(app)
-    store = Store(open_database(settings.database_url, settings.folder))
+    store = Store(open_database(settings.database_url, settings.folder), class_page.LOOKUPS)
     app.extensions["store"] = store
     app.session_interface = StoredSessionInterface(store, settings.session_days)
     # This comes before the CSRF check, which reads the database.

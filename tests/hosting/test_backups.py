@@ -1,5 +1,6 @@
 """`backup` and `restore` cannot hurt."""
 
+import os
 import sqlite3
 from contextlib import closing
 
@@ -33,7 +34,9 @@ def test_a_backup_made_while_serving_is_restored_only_once_the_server_stops(tmp_
         assert run("backup", backup, live)[1].endswith("Players in it: 1.\n")
         player.move("draw")
     status, printed, _ = run("restore", backup, live)
-    assert (status, backup.stat().st_mode & 0o777, live.stat().st_mode & 0o777) == (0, 0o600, 0o600)
+    assert status == 0
+    assert backup.stat().st_mode & 0o777 == 0o600
+    assert live.stat().st_mode & 0o777 == 0o600
     for kept, cards in ((None, []), (printed.split()[-1], ["7C"])):
         assert kept is None or run("restore", kept, live)[0] == 0
         app = create_app(live.parent)
@@ -62,8 +65,11 @@ def test_a_bad_source_is_refused_and_nothing_changes(live, tmp_path, source):
         with closing(sqlite3.connect(path)) as other:
             other.execute("CREATE TABLE pupils (name)")
     status, _, stderr = run("restore", path, live)
-    assert (status, stderr.count("\n"), "Nothing was changed" in stderr) == (1, 1, True)
-    assert (live.read_bytes(), len(list(live.parent.iterdir()))) == (whole, 2)
+    assert status == 1
+    assert stderr.count("\n") == 1
+    assert "Nothing was changed" in stderr
+    assert live.read_bytes() == whole
+    assert len(list(live.parent.iterdir())) == 2
 
 
 def test_a_restore_is_refused_under_another_wsgi_server(live, player, tmp_path):
@@ -86,3 +92,20 @@ def test_a_backup_replaces_no_other_file_and_no_good_backup_with_a_bad_one(live,
 def test_postgres_is_left_to_its_own_tools(live, tmp_path, monkeypatch):
     monkeypatch.setenv("BLACKJACK_DATABASE_URL", "postgresql://127.0.0.1/unused")
     assert "pg_dump" in run("backup", tmp_path / "games", live)[2]
+
+
+def test_a_backup_does_not_replace_another_sites_database(live, tmp_path):
+    create_app(tmp_path / "other").extensions["store"].close()
+    assert "not a backup" in run("backup", tmp_path / "other/blackjack.sqlite3", live)[2]
+
+
+def test_a_restore_into_an_empty_folder_leaves_one_file_for_the_folders_owner(live, tmp_path):
+    (live.parent / "secret_key").unlink()
+    run("backup", tmp_path / "games", live)
+    assert list(live.parent.iterdir()) == [live]
+    service = tmp_path / "service"
+    service.mkdir()
+    owner = os.geteuid() or 65534  # Only root can give a folder away.
+    os.chown(service, owner, -1)
+    assert run("restore", tmp_path / "games", service / live.name)[0] == 0
+    assert {path.name: path.stat().st_uid for path in service.iterdir()} == {live.name: owner}

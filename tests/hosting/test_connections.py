@@ -1,6 +1,7 @@
 """Many connections, slow ones, oversized ones, and ones that vanish."""
 
 import asyncio
+import io
 import socket
 import sys
 import time
@@ -58,6 +59,7 @@ def small(tmp_path_factory):
         yield server
 
 
+@pytest.mark.slow
 def test_a_game_goes_on_beside_idle_stalled_and_vanishing_connections(server):
     with ExitStack() as stack:
         idle = [stack.enter_context(connect(server)) for _ in range(200)]
@@ -99,6 +101,7 @@ def test_a_silent_client_and_one_that_never_reads_are_dropped_in_time(tmp_path):
 
 
 @pytest.mark.parametrize(("length", "short_check"), [(9, 503), (99_000, 200)])
+@pytest.mark.slow_except("9-503")
 def test_a_busy_checker_answers_503_and_a_long_check_holds_up_nothing_else(
     tmp_path, length, short_check
 ):
@@ -135,7 +138,8 @@ def exchange(server, *pieces):
 )
 def test_an_endless_head_is_refused_with_the_limit_and_logged(server, head):
     before, reply = len(server.log), exchange(server, head)
-    assert (reply[:12], reply.endswith(b"the limit of 64 KB.")) == (b"HTTP/1.1 431", True)
+    assert reply[:12] == b"HTTP/1.1 431"
+    assert reply.endswith(b"the limit of 64 KB.")
     wait_for(lambda: "127.0.0.1 431 The address and the headers" in server.log[before:])
 
 
@@ -153,7 +157,8 @@ def test_a_post_that_offers_http_2_and_has_two_cookie_headers_is_served(server, 
     body = b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body) if is_chunked else body
     following = b"GET /healthz HTTP/1.1\r\nConnection: close, upgrade\r\nUpgrade: h2c\r\n\r\n"
     reply = exchange(server, head.encode() + b"\r\n\r\n" + body[:9], body[9:] + following)
-    assert (reply[:12], reply[-3:]) == (b"HTTP/1.1 303", b"ok\n")
+    assert reply[:12] == b"HTTP/1.1 303"
+    assert reply[-3:] == b"ok\n"
     assert player.open("/cherries/").cards("human") == ["7C"]
     assert "pgrade" not in server.log
 
@@ -197,12 +202,35 @@ def test_the_checker_rests_for_its_own_work_and_not_for_that_of_the_games(monkey
         loop, rests = asyncio.get_running_loop(), []
         monkeypatch.setattr(loop, "call_later", lambda seconds, _: rests.append(seconds))
         environ = {"PATH_INFO": "/check/", "REQUEST_METHOD": "POST"}
-        await gateway.Gateway(application, "")._reply_to(environ)
+        await gateway.Gateway(application, "", ("/cherries/",))._reply_to(environ)
         monkeypatch.undo()
         return rests
 
     (rest,) = asyncio.run(check())
     assert 0.01 <= rest / gateway.CHECKER_REST < 0.3
+
+
+@pytest.mark.parametrize(("status", "is_given_up"), [("200 OK", False), ("503 Down", True)])
+def test_a_request_waits_longer_only_while_moves_are_being_saved(monkeypatch, status, is_given_up):
+    monkeypatch.setattr(gateway, "STUCK_SECONDS", 1)
+    monkeypatch.setattr(gateway, "GAME_THREADS", 1)
+
+    def application(environ, start_response):
+        is_late = gateway.TIMED_OUT in environ
+        time.sleep(0 if is_late else 0.1)
+        start_response(status, [])
+        return [b"late" if is_late else b""]
+
+    async def crowd():
+        move, busy = (
+            {"PATH_INFO": "/cherries/", "REQUEST_METHOD": "POST"},
+            gateway.Gateway(application, "", ("/cherries/",)),
+        )
+        return await asyncio.gather(
+            *(busy._reply_to(move | {"wsgi.input": io.BytesIO()}) for _ in range(15))
+        )
+
+    assert any(reply.body for reply in asyncio.run(crowd())) == is_given_up
 
 
 @pytest.mark.parametrize(
@@ -213,5 +241,6 @@ def test_the_checker_rests_for_its_own_work_and_not_for_that_of_the_games(monkey
 def test_a_large_request_gets_a_short_page(server, body):
     kind = {"Content-Type": "application/x-www-form-urlencoded"}
     reply = HttpPlayer(server.url).send("POST", "/check/", body, kind)
-    assert (reply.status, len(reply.body) < 20_000) == (413, True)
+    assert reply.status == 413
+    assert len(reply.body) < 20_000
     assert "1 MB" in Page.checked(reply.body).words(".error")

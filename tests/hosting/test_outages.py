@@ -1,8 +1,6 @@
 """When the database fails, the real server acknowledges no move, and says why in one line."""
 
-import os
 import re
-import shutil
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +12,7 @@ import psycopg
 import pytest
 
 from tests.support.players import ClientPlayer, HttpPlayer, Page
-from tests.support.servers import Server, invoke, wait_for
+from tests.support.servers import Server, wait_for
 from webapp import create_app
 
 
@@ -36,13 +34,12 @@ def assert_plain_failure(server, player, cause):
     assert {reply.result().status for reply in (*moves, health)} == {503}
     reply = moves[0].result()
     assert "not confirmed" in Page.checked(reply.body).words("main")
-    assert ("Location" in reply.headers, "Content-Security-Policy" in reply.headers) == (
-        False,
-        True,
-    )
+    assert "Location" not in reply.headers
+    assert "Content-Security-Policy" in reply.headers
     wait_for(lambda: len(re.findall(r" 503 \d+ ms", server.log[before:])) >= 31)
-    (line,) = (line for line in server.log[before:].splitlines() if not line.endswith(" ms"))
-    assert cause in line
+    lines = [line for line in server.log[before:].splitlines() if not line.endswith(" ms")]
+    assert len(lines) <= 2  # One from each worker.
+    assert any(cause in line for line in lines)
 
 
 def assert_recovers(player):
@@ -50,6 +47,7 @@ def assert_recovers(player):
     assert player.move("draw").cards("human") == ["7C"]
 
 
+@pytest.mark.slow
 def test_a_locked_sqlite(tmp_path):
     with playing(tmp_path) as (server, player):
         with closing(sqlite3.connect(tmp_path / "blackjack.sqlite3")) as other:
@@ -72,33 +70,7 @@ def test_a_disk_that_takes_no_more(tmp_path):
         assert_recovers(player)
 
 
-def test_a_sqlite_file_that_is_gone_and_comes_back(tmp_path):
-    with playing(tmp_path) as (server, player):
-        (tmp_path / "blackjack.sqlite3").rename(tmp_path / "elsewhere")
-        assert_plain_failure(server, player, "was deleted")
-        (tmp_path / "elsewhere").rename(tmp_path / "blackjack.sqlite3")
-        assert_recovers(player)
-
-
-@pytest.mark.parametrize(
-    "replace", [os.replace, shutil.copyfile], ids=["moved over", "copied over"]
-)
-def test_a_replaced_sqlite_file_is_left_whole_for_the_next_start(tmp_path, replace):
-    with playing(tmp_path) as (server, player):
-        invoke("backup", tmp_path / "backup", "--instance", tmp_path)
-        player.move("draw")
-        replace(tmp_path / "backup", tmp_path / "blackjack.sqlite3")
-        assert_plain_failure(server, player, "was replaced")
-    later = player.joined_by(ClientPlayer(create_app(tmp_path)))
-    assert later.open("/cherries/").moves() == ["draw", "stand", "quit"]
-
-
-def test_a_corrupt_sqlite_file(tmp_path):
-    with playing(tmp_path) as (server, player):
-        (tmp_path / "blackjack.sqlite3").write_bytes(b"rubbish" * 9999)
-        assert_plain_failure(server, player, "corrupt")
-
-
+@pytest.mark.slow
 def test_a_locked_a_hung_a_stopped_and_a_deleted_postgres(postgres, tmp_path):
     url = postgres.new_database()
     with playing(tmp_path, url) as (server, player):
@@ -121,7 +93,10 @@ def test_a_locked_a_hung_a_stopped_and_a_deleted_postgres(postgres, tmp_path):
         assert_plain_failure(server, player, "does not exist")
 
 
-def test_stopping_postgres_in_the_middle_of_requests_costs_one_log_line(postgres, tmp_path):
+@pytest.mark.slow
+def test_stopping_postgres_in_the_middle_of_requests_costs_one_line_for_each_worker(
+    postgres, tmp_path
+):
     url = postgres.new_database()
     with playing(tmp_path, url) as (server, player), closing(psycopg.connect(url)) as other:
         other.execute("LOCK blackjack_players")
@@ -134,7 +109,7 @@ def test_stopping_postgres_in_the_middle_of_requests_costs_one_log_line(postgres
         assert {reply.result().status for reply in replies} == {503}
         wait_for(lambda: server.log.count("/healthz 503") >= 40)
         lines = server.log.partition("Ctrl-C to stop.\n")[2].splitlines()
-        assert len([line for line in lines if not line.endswith(" ms")]) == 1
+        assert len([line for line in lines if not line.endswith(" ms")]) in (1, 2)
 
 
 def test_a_postgres_without_an_encoding_works(postgres, tmp_path, monkeypatch):

@@ -74,6 +74,7 @@ def nginx(tmp_path):
                 process.terminate()
 
 
+@pytest.mark.slow
 def test_a_game_through_nginx_with_tls(nginx):
     assert "Secure" in nginx.request("GET", "/cs101/cherries/").headers["Set-Cookie"]
     nginx.start("/cs101")

@@ -1,6 +1,8 @@
 """The real server, under kills, races and arbitrary input."""
 
+import os
 import re
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from http.client import HTTPException
@@ -17,6 +19,7 @@ from tests.support.servers import Server, wait_for
 ONE = "--workers", "1"
 
 
+@pytest.mark.slow_except("sqlite")
 def test_kill_9_under_load_loses_no_acknowledged_move(database, tmp_path):
     def answer_until_killed(number):
         address, fields = players[number].open("/advisor/2-card/").filled("#ask", answer="x")
@@ -26,11 +29,11 @@ def test_kill_9_under_load_loses_no_acknowledged_move(database, tmp_path):
                 assert reply.headers["Location"] == address
                 acknowledged[number] += 1
 
-    with Server(tmp_path) as server, ThreadPoolExecutor(8) as pool:
+    with Server(tmp_path, start_new_session=True) as server, ThreadPoolExecutor(8) as pool:
         players, acknowledged = [HttpPlayer(server.url) for _ in range(8)], [0] * 8
         playing = pool.map(answer_until_killed, range(8))
         wait_for(lambda: min(acknowledged) >= 25)
-        server.process.kill()
+        os.killpg(server.process.pid, signal.SIGKILL)
         list(playing)
     with Server(tmp_path) as server:
         for player, count in zip(players, acknowledged, strict=True):
@@ -38,6 +41,7 @@ def test_kill_9_under_load_loses_no_acknowledged_move(database, tmp_path):
             assert stored in (count, count + 1)  # The last may be committed but not acknowledged.
 
 
+@pytest.mark.slow
 def test_of_200_racing_pairs_of_moves_exactly_one_counts_in_each(database, tmp_path):
     def counts(player, step, action):
         reply = player.request("POST", address, fields | {"step": step, "action": action})
@@ -61,13 +65,15 @@ def test_of_200_racing_pairs_of_moves_exactly_one_counts_in_each(database, tmp_p
             has_drawn, has_stood = pool.map(race, (player, rival), [step] * 2, ("draw", "stand"))
             assert has_drawn != has_stood
             human, _, computer = player.request("GET", address).body.partition(b"computer-hand")
-            assert (human.count(b"data-card"), b"data-card" in computer) == (has_drawn, has_stood)
+            assert human.count(b"data-card") == has_drawn
+            assert (b"data-card" in computer) == has_stood
             for action in ("stand", "continue")[has_stood:]:
                 step += 1
                 assert counts(player, step, action)
             step += 1
 
 
+@pytest.mark.slow_except("sqlite")
 def test_four_servers_start_together_and_agree_on_one_secret(database, tmp_path):
     with ExitStack() as stack:
         servers = [stack.enter_context(Server(tmp_path / "new", *ONE)) for _ in range(4)]
@@ -79,6 +85,7 @@ def test_four_servers_start_together_and_agree_on_one_secret(database, tmp_path)
     assert player.page.cards("human") == ["7C", "3D", "6D", "2C"]
 
 
+@pytest.mark.slow
 def test_two_instances_on_one_host_keep_their_own_games(tmp_path, monkeypatch):
     monkeypatch.setenv("BLACKJACK_SECRET_KEY", "even with one key")
     with Server(tmp_path / "a", *ONE) as first, Server(tmp_path / "b", *ONE) as second:
@@ -101,6 +108,7 @@ VALUES = ["start", "draw", "stand", "continue", "quit", "0", "1", "10", "17", "9
     st.sampled_from(PATHS),
     st.dictionaries(st.sampled_from(NAMES), st.sampled_from(VALUES) | st.text() | st.binary()),
 )
+@pytest.mark.slow
 def test_arbitrary_form_data_never_gets_a_500(fuzzer, path, fields):
     page = fuzzer.request("GET", path.rpartition("/")[0] + "/")
     assert page.status == 200

@@ -1,18 +1,21 @@
 """Settings, the instance folder, and the one line that a bad start-up prints."""
 
+import os
 import re
 import signal
 import socket
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from tests.support.players import ClientPlayer
 from tests.support.servers import free_port, invoke
 from webapp import create_app
 from webapp.common.errors import SetupError
-from webapp.hosting import settings
+from webapp.hosting import listener, settings
 from webapp.hosting.settings import load_settings
 from webapp.sessions import schema
 
@@ -25,13 +28,17 @@ def impatient(monkeypatch):
 
 def refusal(folder, *options):
     status, printed, stderr = invoke("serve", "--port", "0", "--instance", folder, *options)
-    assert (status, printed, stderr.count("\n")) == (1, "", 1), stderr
+    assert status == 1, stderr
+    assert printed == "", stderr
+    assert stderr.count("\n") == 1, stderr
     return stderr
 
 
 def test_the_defaults_and_a_private_secret_that_lasts(tmp_path):
     settings = load_settings(tmp_path)
-    assert (settings.starting_cherries, settings.decks, settings.session_days) == (10, 6, 30)
+    assert settings.starting_cherries == 10
+    assert settings.decks == 6
+    assert settings.session_days == 30
     assert load_settings(tmp_path).secret_key == settings.secret_key
     assert (tmp_path / "secret_key").stat().st_mode & 0o777 == 0o600
 
@@ -53,7 +60,8 @@ def test_options_override_the_environment_which_overrides_the_file(tmp_path, mon
     (tmp_path / "config.toml").write_text("DECKS = 2\nSESSION_DAYS = 7")
     monkeypatch.setenv("BLACKJACK_DECKS", "3")
     monkeypatch.setenv("BLACKJACK_INSTANCE", str(tmp_path))
-    assert (load_settings().decks, load_settings().session_days) == (3, 7)
+    assert load_settings().decks == 3
+    assert load_settings().session_days == 7
     assert load_settings(tmp_path / "other").session_days == 30
 
 
@@ -133,3 +141,34 @@ def test_a_mistyped_variable_gets_a_warning(tmp_path, monkeypatch, caplog, varia
     assert load_settings().decks == 6
     (warning,) = caplog.messages
     assert f"{variable!r} in the environment is ignored; {advice}" in warning
+
+
+def test_a_first_start_needs_no_hard_links(tmp_path, monkeypatch):
+    monkeypatch.delattr(os, "link")
+    assert ClientPlayer(create_app(tmp_path)).start().value("#human-pot") == "10"
+
+
+@pytest.mark.parametrize(
+    ("host", "expected"), [("0.0.0.0", ["http://192.168.1.20:8000/cs101/"]), ("127.0.0.1", [])]
+)
+def test_a_server_for_the_network_knows_its_addresses_there(monkeypatch, host, expected):
+    interfaces = {
+        "lo": "127.0.0.1",
+        "wifi": "192.168.1.20",
+        "idle": "169.254.0.9",
+        "off": "10.0.0.2",
+    }
+    addresses = {
+        name: [SimpleNamespace(family=socket.AF_INET, address=number)]
+        for name, number in interfaces.items()
+    }
+    states = {name: SimpleNamespace(isup=name != "off") for name in interfaces}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    listening = SimpleNamespace(family=socket.AF_INET, getsockname=lambda: (host, 8000))
+    assert listener.network_addresses(listening, "/cs101") == expected
+
+
+def test_the_command_and_every_page_show_the_version(player):
+    assert invoke("--version")[1] == "blackjack-lab, version 1.1.0\n"
+    assert player.open("/rules/").words("footer #version") == "Blackjack Lab 1.1.0"

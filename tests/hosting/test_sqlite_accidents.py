@@ -1,17 +1,22 @@
-"""Whatever happens to SQLite's files under a real server, no acknowledged move is lost."""
+"""If SQLite's files are taken from a real server, no acknowledged move is lost in silence."""
 
 import os
+import re
+import shlex
 import shutil
+import signal
 import sqlite3
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
 
-from tests.support.players import ClientPlayer, HttpPlayer
+from tests.support.players import ClientPlayer, HttpPlayer, Page
 from tests.support.servers import Server, invoke, wait_for
 from webapp import create_app
+from webapp.common.errors import SetupError
 
 NAME = "blackjack.sqlite3"
 
@@ -57,20 +62,21 @@ def query(database, sql):
         return (connection.execute(sql).fetchone() or [None])[0]
 
 
-@pytest.fixture(params=[1, 3], ids=["one worker", "three workers"])
-def workers(request):
-    return request.param
-
-
 @contextmanager
-def playing(folder, workers=2, stop="terminate"):
-    with Server(folder, "--workers", str(workers)) as server:
+def playing(folder, workers=2, stop=signal.SIGTERM):
+    with Server(folder, "--workers", str(workers), start_new_session=True) as server:
         player = CountingPlayer(server)
         assert player.play() == {303}
         yield server, player
-        getattr(server.process, stop)()
+        if server.process.poll() is None:
+            os.killpg(server.process.pid, stop)
         server.process.wait(20)
         assert "Traceback" not in server.log
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "the games"
 
 
 def delete_the_log(folder):
@@ -78,172 +84,143 @@ def delete_the_log(folder):
         (folder / f"{NAME}{suffix}").unlink()
 
 
-def another_database(folder):
-    create_app(folder / "other").extensions["store"].close()
-    return folder / "other" / NAME
+def replace_the_database(folder):
+    create_app(folder.parent / "other").extensions["store"].close()
+    (folder.parent / "other" / NAME).replace(folder / NAME)
 
 
-def names_in(folder):
-    return sorted(path.name for path in folder.iterdir() if path.is_file())
+def move_to_another_disk_and_back(folder):
+    shutil.copytree(folder, folder.parent / "disk")
+    shutil.rmtree(folder)
+    shutil.copytree(folder.parent / "disk", folder, dirs_exist_ok=True)
 
 
-def test_play_goes_on_after_the_log_is_deleted(tmp_path, workers):
-    with playing(tmp_path, workers) as (server, player):
-        for _ in range(3):
-            delete_the_log(tmp_path)
-            assert (player.play(), player.health()) == ({303}, 200)
-        wait_for(lambda: server.log.count("-wal was missing or replaced, and is now restored") == 3)
-    assert names_in(tmp_path) == [NAME, "secret_key"]
-    player.assert_finds_every_move(tmp_path)
-
-
-@pytest.mark.parametrize("stop", ["terminate", "kill"])
-def test_a_deleted_log_that_no_request_noticed_is_not_lost(tmp_path, stop):
-    with playing(tmp_path, stop=stop) as (_, player):
-        delete_the_log(tmp_path)
-    player.assert_finds_every_move(tmp_path)
-
-
-def test_a_backup_holds_the_moves_of_a_deleted_log(tmp_path):
-    with playing(tmp_path) as (_, player):
-        delete_the_log(tmp_path)
-        assert invoke("backup", tmp_path / "backup", "--instance", tmp_path)[0] == 0
-    player.assert_every_move_is_in(tmp_path / "backup", tmp_path)
-
-
-@pytest.mark.parametrize("is_noticed", [True, False])
-def test_a_database_that_was_moved_away_holds_its_moves(tmp_path, workers, is_noticed):
-    with playing(tmp_path, workers) as (server, player):
-        (tmp_path / NAME).rename(tmp_path / "moved")
-        if is_noticed:
-            assert (player.play(), player.health()) == ({503}, 503)
-            wait_for(lambda: "was deleted or moved. Put the original back" in server.log)
-    assert [name for name in names_in(tmp_path) if ".moves-" not in name] == ["moved", "secret_key"]
-    player.assert_every_move_is_in(tmp_path / "moved", tmp_path)
-
-
-@pytest.mark.parametrize("way_back", ["cp", "restore"])
-def test_a_copy_made_before_the_stop_gets_the_latest_moves_back(tmp_path, way_back):
-    with playing(tmp_path) as (_, player):
-        (tmp_path / NAME).rename(tmp_path / "moved")
-        shutil.copyfile(tmp_path / "moved", tmp_path / "copy")
-    if way_back == "cp":
-        shutil.copyfile(tmp_path / "copy", tmp_path / NAME)
-    else:
-        assert invoke("restore", tmp_path / "copy", "--instance", tmp_path)[0] == 0
-    player.assert_finds_every_move(tmp_path)
-
-
-def test_play_goes_on_when_the_whole_folder_is_moved_and_put_back(tmp_path, workers):
-    with playing(tmp_path / "instance", workers) as (server, player):
-        (tmp_path / "instance").rename(tmp_path / "moved")
-        assert (player.play(), player.health()) == ({503}, 503)
-        wait_for(lambda: "was deleted or moved. Put" in server.log)
-        (tmp_path / "moved").rename(tmp_path / "instance")
-        assert (player.play(), player.health()) == ({303}, 200)
-    player.assert_finds_every_move(tmp_path / "instance")
-
-
-def test_a_moved_database_gets_its_moves_at_the_start_after_a_crash(tmp_path):
-    with playing(tmp_path, stop="kill") as (_, player):
-        (tmp_path / NAME).rename(tmp_path / "moved")
-    create_app(tmp_path).extensions["store"].close()
-    player.assert_every_move_is_in(tmp_path / "moved", tmp_path)
-
-
-# How the original is saved, how another file takes its place, and how the original comes back.
-REPLACEMENTS = {
-    "mv, cp, mv": (os.rename, shutil.copyfile, os.replace),
-    "mv, cp, cp": (os.rename, shutil.copyfile, shutil.copyfile),
-    "cp, mv, mv": (shutil.copyfile, os.replace, os.replace),
-    "cp, cp, cp": (shutil.copyfile, shutil.copyfile, shutil.copyfile),
-    "cp, cp, mv": (shutil.copyfile, shutil.copyfile, os.replace),
+ACCIDENTS = {
+    "log deleted": delete_the_log,
+    "database deleted": lambda folder: (folder / NAME).unlink(),
+    "database moved": lambda folder: (folder / NAME).rename(folder / "moved"),
+    "database replaced": replace_the_database,
+    "folder deleted": shutil.rmtree,
+    "folder moved": lambda folder: folder.rename(folder.parent / "moved"),
+    "folder moved to another disk and back": move_to_another_disk_and_back,
 }
 
 
-@pytest.mark.parametrize("way", REPLACEMENTS)
-def test_play_goes_on_when_a_replaced_database_is_put_back(tmp_path, workers, way):
-    save, replace, put_back = REPLACEMENTS[way]
-    other = another_database(tmp_path)
-    with playing(tmp_path, workers) as (server, player):
-        save(tmp_path / NAME, tmp_path / "saved")
-        replace(other, tmp_path / NAME)
-        assert (player.play(), player.health()) == ({503}, 503)
-        wait_for(lambda: "was replaced or is corrupt. Put the original back" in server.log)
-        put_back(tmp_path / "saved", tmp_path / NAME)
-        assert (player.play(), player.health()) == ({303}, 200)
-    player.assert_finds_every_move(tmp_path)
+def advised_command(server):
+    return wait_for(lambda: re.findall(r"and then restart it: (.*)\n", server.log))[-1]
 
 
-@pytest.mark.parametrize("way", ["mv, cp, mv", "cp, mv, mv", "cp, cp, cp"])
-@pytest.mark.parametrize("stop", ["terminate", "kill"])
-def test_a_replaced_database_can_be_put_back_after_a_restart(tmp_path, way, stop):
-    save, replace, put_back = REPLACEMENTS[way]
-    other = another_database(tmp_path)
-    site = query(other, "SELECT name FROM blackjack_site")
-    with playing(tmp_path, stop=stop) as (_, player):
-        save(tmp_path / NAME, tmp_path / "saved")
-        replace(other, tmp_path / NAME)
-    store = create_app(tmp_path).extensions["store"]
-    store.close()
-    assert (store.site_name, query(tmp_path / NAME, "PRAGMA integrity_check")) == (site, "ok")
-    put_back(tmp_path / "saved", tmp_path / NAME)
-    player.assert_finds_every_move(tmp_path)
+def rescued_file(server):
+    return shlex.split(advised_command(server))[2]
 
 
-def test_the_games_of_a_deleted_database_are_kept_and_the_log_says_where(tmp_path):
-    with playing(tmp_path) as (server, player):
-        for path in tmp_path.glob(f"{NAME}*"):
-            path.unlink()
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("accident", ACCIDENTS)
+@pytest.mark.slow_except("log deleted-2", "database replaced-2", "folder deleted-2")
+def test_the_games_answer_503_and_the_logs_command_brings_every_move_back(
+    folder, accident, workers
+):
+    with playing(folder, workers) as (server, player):
+        ACCIDENTS[accident](folder)
+        assert player.play() == {503}
+        assert player.health() == 503
+        assert player.browser.request("GET", "/rules/").status == 200
         server.process.terminate()
         server.process.wait(20)
-        (rescued,) = tmp_path.glob(f"{NAME}.rescued-*")
-        assert str(rescued) in server.log
-    player.assert_every_move_is_in(rescued, tmp_path)
+        command = shlex.split(advised_command(server))
+    assert invoke(*command[1:])[0] == 0
+    player.assert_finds_every_move(folder)
 
 
-def test_an_edited_copy_is_never_taken_for_the_original(tmp_path):
-    with playing(tmp_path) as (_, player):
-        shutil.copyfile(tmp_path / NAME, tmp_path / "edited")
-        query(tmp_path / "edited", "UPDATE blackjack_site SET name = 'edited'")
-        (tmp_path / "edited").replace(tmp_path / NAME)
-        assert player.play() == {503}
-    assert query(tmp_path / NAME, "SELECT name FROM blackjack_site") == "edited"
+def test_with_no_request_the_rescue_comes_before_a_crash_and_the_next_start_names_it(
+    folder, caplog
+):
+    with playing(folder, stop=signal.SIGKILL) as (server, player):
+        for path in folder.glob(f"{NAME}*"):
+            path.unlink()
+        command = advised_command(server)
+        assert "not confirmed" in Page.checked(
+            player.browser.request("GET", "/cherries/").body
+        ).words("main")
+    assert len(list(folder.glob("*.rescued-*"))) == 1
+    create_app(folder).extensions["store"].close()
+    assert command in caplog.text
+    subprocess.run(command, shell=True, check=True)
+    player.assert_finds_every_move(folder)
 
 
-def test_an_old_log_does_not_undo_edits_that_were_made_after_a_crash(tmp_path):
-    with playing(tmp_path, stop="kill") as (_, player):
+@pytest.mark.parametrize("stop", ["terminate", "kill"])
+@pytest.mark.slow_except("terminate")
+def test_a_stop_checks_the_files_once_more(folder, stop):
+    with playing(folder) as (server, player):
+        (folder / NAME).rename(folder / "moved")
+        getattr(server.process, stop)()
+        server.process.wait(20)
+        wait_for(lambda: not list(folder.glob("*-wal")))  # Workers outlive a kill by a moment.
+    player.assert_every_move_is_in(folder / "moved", folder)
+
+
+@pytest.mark.slow
+def test_the_games_of_earlier_days_are_rescued_before_any_request(folder):
+    with playing(folder) as (_, player):
         pass
-    for time in (2**40, 2**41):  # The first connection to close deletes the server's log.
-        query(tmp_path / NAME, f"UPDATE blackjack_players SET last_seen = {time}")
-    player.assert_finds_every_move(tmp_path)
-    assert query(tmp_path / NAME, "SELECT last_seen FROM blackjack_players") == 2**41
+    with Server(folder) as server:
+        assert HttpPlayer(server.url).request("GET", "/rules/").status == 200
+        (folder / NAME).unlink()
+        player.assert_every_move_is_in(rescued_file(server), folder)
 
 
-def test_a_copy_of_the_whole_folder_after_a_crash_holds_every_move(tmp_path):
-    with playing(tmp_path / "instance", stop="kill") as (_, player):
+def test_a_database_that_took_the_place_of_ours_is_left_whole(folder):
+    with playing(folder, stop=signal.SIGKILL) as (server, _):
+        replace_the_database(folder)
+        advised_command(server)
+    assert query(folder / NAME, "PRAGMA integrity_check") == "ok"
+    assert query(folder / NAME, "SELECT count(*) FROM blackjack_players") == 0
+
+
+def test_a_backup_is_refused_while_the_log_is_missing(folder, tmp_path):
+    with playing(folder) as (_, player):
+        delete_the_log(folder)
+        assert "No backup was made" in invoke("backup", tmp_path / "copy", "--instance", folder)[2]
+    player.assert_finds_every_move(folder)
+
+
+def test_after_a_crash_a_log_without_its_database_stops_the_start(folder, tmp_path):
+    with playing(folder, stop=signal.SIGKILL) as (_, player):
         pass
-    player.assert_finds_every_move(shutil.copytree(tmp_path / "instance", tmp_path / "copy"))
+    player.assert_finds_every_move(shutil.copytree(folder, tmp_path / "copy"))
+    (folder / NAME).rename(folder / "moved")
+    with pytest.raises(SetupError, match="Put it back"):
+        create_app(folder)
+    (folder / "moved").rename(folder / NAME)
+    player.assert_finds_every_move(folder)
 
 
-def test_accidents_in_the_middle_of_moves_lose_none(tmp_path, workers):
+@pytest.mark.slow
+def test_accidents_in_the_middle_of_moves_lose_none(folder):
     def keep_playing(player):
         while not is_done.is_set():
             player.play(1)
 
+    def wait_for_more_moves():
+        before = [player.acknowledged for player in players]
+        wait_for(lambda: all(p.acknowledged > n for p, n in zip(players, before, strict=True)))
+
     is_done = threading.Event()
-    with playing(tmp_path, workers) as (server, _), ThreadPoolExecutor(4) as pool:
+    with playing(folder, 3) as (server, first), ThreadPoolExecutor(4) as pool:
         players = [CountingPlayer(server) for _ in range(4)]
         games = pool.map(keep_playing, players)
         try:
-            for turn in range(1, 16):
-                wait_for(lambda turn=turn: min(each.acknowledged for each in players) > 2 * turn)
-                wait_for(lambda: HttpPlayer(server.url).request("GET", "/healthz").status == 200)
-                delete_the_log(tmp_path)
-                (tmp_path / NAME).rename(tmp_path / "moved")
-                (tmp_path / "moved").rename(tmp_path / NAME)
+            for _ in range(5):
+                wait_for_more_moves()
+                (folder / NAME).rename(folder / "moved")
+                assert first.health() == 503
+                (folder / "moved").rename(folder / NAME)
+            wait_for_more_moves()
+            delete_the_log(folder)
+            assert first.health() == 503
         finally:
             is_done.set()
         list(games)
     for player in players:
-        player.assert_finds_every_move(tmp_path)
+        player.assert_finds_every_move(folder)

@@ -11,18 +11,21 @@ from tests.support.servers import COMMAND, Server, is_gone, wait_for
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.slow_except("15")
 def test_it_prints_where_it_is_and_stops_cleanly(tmp_path, stop):
     with Server(tmp_path, start_new_session=True) as server:
         HttpPlayer(server.url).start()
         workers = server.workers
         os.killpg(server.process.pid, stop)  # As Ctrl-C and systemd do.
         assert server.process.wait(10) == 0
+        assert server.log.startswith("Blackjack Lab 1.1.0 is at http://127.0.0.1:")
         assert str(tmp_path) in server.log
         assert server.log.endswith(" ms\nStopped.\n")
     assert all(is_gone(worker.pid) for worker in workers)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["blackjack.sqlite3", "secret_key"]
 
 
+@pytest.mark.slow
 def test_a_dead_worker_is_replaced_and_none_outlives_a_killed_parent(tmp_path):
     with Server(tmp_path, "--workers", "3") as server:
         player = HttpPlayer(server.url)
@@ -47,6 +50,7 @@ def test_the_log_has_a_line_for_each_request_and_no_secrets(server):
     assert not any(word in server.log for word in (*player.cookies.values(), token, secret, "priv"))
 
 
+@pytest.mark.slow
 def test_pages_answer_and_the_server_stops_while_nobody_reads_its_log(tmp_path):
     reading, writing = os.pipe()
     os.set_blocking(writing, False)

@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+import psycopg
 import pytest
 
 from tests.support.players import ClientPlayer
@@ -26,13 +27,10 @@ def rows(store, table):
         return connection.execute(table.select()).all()
 
 
-def test_a_commit_waits_for_the_disk(store):
-    is_sqlite = store.database.engine.name == "sqlite"
-    question, durable = (
-        ("PRAGMA synchronous", 2) if is_sqlite else ("SHOW synchronous_commit", "on")
-    )
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_a_commit_in_postgres_waits_for_the_disk(store):
     with store.database.engine.connect() as connection:
-        assert connection.exec_driver_sql(question).scalar() == durable
+        assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
 
 
 def test_a_save_changes_only_its_own_entry(store):
@@ -97,7 +95,8 @@ def test_idle_players_are_deleted_and_visitors_are_kept(store, app, monkeypatch)
     for days in (20, 40):
         monkeypatch.setattr(time, "time", lambda days=days: began + days * DAY)
         assert "Max-Age" in visitor.request("GET", "/cherries/").headers["Set-Cookie"]
-    assert (len(rows(store, players)), len(rows(store, entries))) == (1, 1)
+    assert len(rows(store, players)) == 1
+    assert len(rows(store, entries)) == 1
     assert "draw" in visitor.open("/cherries/").moves()
     assert idle.open("/cherries/").moves() == ["start"]
 
@@ -117,3 +116,26 @@ def test_servers_with_one_postgres_and_one_key_share_players(postgres, tmp_path,
     one.start()
     one.joined_by(other).move("draw")
     assert other.joined_by(one).move("draw").cards("human") == ["7C", "3D"]
+
+
+@pytest.mark.parametrize("has_index", [True, False])
+@pytest.mark.slow_except("True")
+def test_a_start_holds_up_no_server_on_a_busy_postgres(postgres, tmp_path, monkeypatch, has_index):
+    usable = "SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass('blackjack_deals')"
+    blocking = "SELECT count(*) FROM pg_locks WHERE mode = 'ShareLock' AND locktype = 'relation'"
+    url = postgres.new_database()
+    monkeypatch.setenv("BLACKJACK_DATABASE_URL", url)
+    running = create_app(tmp_path).extensions["store"]
+    with ThreadPoolExecutor(1) as pool, psycopg.connect(url) as busy:
+        if not has_index:
+            busy.execute("DROP INDEX blackjack_deals")
+            busy.commit()
+        busy.execute("UPDATE blackjack_entries SET version = 1")
+        starting = pool.submit(create_app, tmp_path)
+        while not starting.done():
+            assert busy.execute(blocking).fetchone() == (0,)
+            running.ping()
+        starting.result()
+    create_app(tmp_path)
+    with psycopg.connect(url) as connection:
+        assert connection.execute(usable).fetchone() == (True,)

@@ -43,15 +43,18 @@ def test_format_1(tmp_path):
     player.cookies = {"blackjack-3d8af198": "N55bw3dsQmIkMmW3n1UZFUl4DsINedI9caswcnpCdJU"}
 
     page = player.open("/cherries/")
-    assert (page.words("h1"), page.value("#human-pot")) == ("Cherries: Round 3", "3")
+    assert page.words("h1") == "Cherries: Round 3"
+    assert page.value("#human-pot") == "3"
     assert page.value("#best-move") == "hit"
     open_form = {"csrf_token": OPEN_FORM_TOKEN, "step": 9}  # As that version's pages wrote it.
     assert player.post("/cherries/", open_form | {"action": "draw"}).cards("human") == ["QC", "4H"]
     assert player.post("/cherries/coach", open_form | {"step": 2}).value("#best-move") is None
 
     page = player.open("/advisor/unlimited/")
-    assert (page.value("#up-card"), page.words("#decks [selected]")) == ("9", "2")
+    assert page.value("#up-card") == "9"
+    assert page.words("#decks [selected]") == "2"
     page = player.post("/advisor/unlimited/table", open_form | {"up": 10, "decks": 3})
-    assert (page.value("#up-card"), page.words("#decks [selected]")) == ("10", "3")
+    assert page.value("#up-card") == "10"
+    assert page.words("#decks [selected]") == "3"
     player.submit("#undo")
     assert player.transcript("unlimited").splitlines() == talk("unlimited", "10 8 0 17 1 1 é")[0]

@@ -19,8 +19,10 @@ from webapp.cherries.cards import Cards, code, deal_code
 from webapp.cherries.coach import coach
 from webapp.cherries.next_game import StartForm
 from webapp.cherries.rules import Game, Move, Phase
+from webapp.sessions.schema import Lookup
 
 blueprint = Blueprint("class", __name__, url_prefix="/cherries/class")
+LOOKUPS = (Lookup("blackjack_deals", "cherries", ("state", "deal")),)
 REFRESH_SECONDS = 3
 MAX_LEAD = 3  # The chart of the pots has one bar for all who lead by this much or more.
 FEWEST_BARS = 5  # In the first round's chart, so that its length does not give the cards away.
@@ -77,7 +79,10 @@ def page() -> str:
         return render_template("cherries/class_form.html", form=form)
     deal, settings["deal"] = deal_code(form.deal.data), form.deal.data
     link = url_for("cherries.page", _external=True, **settings)
-    room, first = room_of(current_app.extensions["store"].games_on(deal), deal), first_round(deal)
+    room, first = (
+        room_of(current_app.extensions["store"].find(LOOKUPS, deal), deal),
+        first_round(deal),
+    )
     return render_template(
         "cherries/class.html",
         settings=settings,

@@ -8,8 +8,9 @@ import click
 
 from webapp import create_app
 from webapp.common.errors import SetupError
+from webapp.common.version import VERSION
 from webapp.hosting import backups, listener, server
-from webapp.hosting.settings import load_settings
+from webapp.hosting.settings import chosen_values, prepare_folder
 from webapp.sessions.sqlite import SqliteDatabase
 from webapp.sessions.store import open_database
 
@@ -53,10 +54,12 @@ def serve(
         if isinstance(store.database, SqliteDatabase):
             running.enter_context(backups.locked_folder(store.database.path, alone=False))
         running.callback(store.close)
-        click.echo(f"Blackjack Lab is at {listener.address_of(socket, prefix)}")
+        click.echo(f"Blackjack Lab {VERSION} is at {listener.address_of(socket, prefix)}")
+        for address in listener.network_addresses(socket, prefix):
+            click.echo(f"Phones and other machines can use {address}")
         click.echo(f"Its data folder is {app.instance_path}")
         click.echo("Press Ctrl-C to stop.")
-        server.run(app, socket, workers or server.default_workers(), prefix, behind_proxy)
+        server.run(app, socket, workers or server.default_workers(), prefix, behind_proxy, store)
     click.echo("Stopped.")
 
 
@@ -78,14 +81,16 @@ def restore(file: Path, instance: str | None) -> None:
     with reporting_setup_errors():
         kept = backups.restore(file, _database(instance, "pg_restore"))
     click.echo(f"Restored {file}." + (f" What it replaced is kept as {kept}" if kept else ""))
+    if ".rescued-" in file.name:
+        click.echo(f"Once you have seen that the games are back, delete {file}.")
 
 
-def _database(instance: str | None, tool: str) -> SqliteDatabase:
-    """Return the SQLite database of an instance folder."""
-    settings = load_settings(instance)
-    database = open_database(settings.database_url, settings.folder)
+def _database(instance: str | None, tool: str) -> Path:
+    """Return the SQLite file of an instance folder."""
+    folder = prepare_folder(instance)
+    database = open_database(chosen_values(folder).get("DATABASE_URL"), folder)
     if not isinstance(database, SqliteDatabase):
         raise SetupError(
             f"The games are in PostgreSQL, and this command is for SQLite; use {tool}."
         )
-    return database
+    return database.path

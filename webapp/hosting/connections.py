@@ -1,4 +1,8 @@
-"""What uvicorn's HTTP protocol lacks: limits on connections, and a way to decline HTTP/2."""
+"""What uvicorn's HTTP protocol lacks: limits on connections, and a way to decline HTTP/2.
+
+This replaces a private parser of uvicorn's. If an upgrade changes that, the tests in
+tests/hosting/test_connections.py fail, first of all the one about a POST that offers HTTP/2.
+"""
 
 import asyncio
 import logging

@@ -23,8 +23,10 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 MAX_BODY_BYTES = 4 * 1024 * 1024  # A longer body is not read. Flask sees its length, and refuses.
-DATABASE_PATHS = ("/advisor/", "/cherries/", "/forget/", "/healthz")
-DATABASE_SECONDS = 2.8  # Then a request gets its 503, even if its thread is stuck for good.
+GAME_THREADS = 4  # Moves that can wait for the disk together. docs/performance.md compares others.
+STUCK_SECONDS = 2.8  # After so long without any answered move, a waiting request gets its 503.
+BUSY_SECONDS = 9  # Then it gets its 503 in any case. The page's script waits for 10.
+HOME_SECONDS = 0.3  # Then the home page is made without the database, and offers no game to resume.
 SHORT_CHECK_WAIT_SECONDS = 10  # Long enough for a whole class that presses Check at once.
 LONG_CHECK_WAIT_SECONDS = 1  # A longer check waits only this long for its turn.
 CHECKER_REST = 3  # After a check, the checker rests this many times as long as it worked.
@@ -43,12 +45,16 @@ class Reply(NamedTuple):
 class Gateway:
     """The ASGI application that wraps the WSGI one."""
 
-    def __init__(self, application: WSGIApplication, prefix: str) -> None:
+    def __init__(
+        self, application: WSGIApplication, prefix: str, database_paths: tuple[str, ...]
+    ) -> None:
         self._application, self._prefix = application, prefix
-        self._games = ThreadPoolExecutor(2, "games")
+        self._database_paths = database_paths  # How the addresses begin that need the database.
+        self._games = ThreadPoolExecutor(GAME_THREADS, "games")
         self._pages = ThreadPoolExecutor(2, "pages")
         self._checker = ThreadPoolExecutor(2, "checker")
         self._short_turn, self._long_turn = asyncio.Lock(), asyncio.Lock()
+        self._last_move_at = 0.0
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         """Answer one request."""
@@ -59,21 +65,32 @@ class Gateway:
 
     async def _reply_to(self, environ: WSGIEnvironment) -> Reply:
         """Choose the threads for a request."""
-        if environ["PATH_INFO"].startswith(DATABASE_PATHS):
-            return await self._with_database(environ)
+        if environ["PATH_INFO"].startswith(self._database_paths):
+            return await self._with_database(environ, BUSY_SECONDS)
+        if environ["PATH_INFO"] in ("", "/"):
+            return await self._with_database(environ, HOME_SECONDS)
         if environ["PATH_INFO"].startswith("/check/") and environ["REQUEST_METHOD"] == "POST":
             return await self._with_checker(environ)
         return await self._run(self._pages, environ)
 
-    async def _with_database(self, environ: WSGIEnvironment) -> Reply:
-        """Run a request that needs the database, or answer 503 if that takes too long."""
+    async def _with_database(self, environ: WSGIEnvironment, most_seconds: float) -> Reply:
+        """Run a request that needs the database. If that takes too long, answer without it.
+
+        While other moves are being answered, the server is busy and not stuck, so it waits longer.
+        """
         form = environ["wsgi.input"].read(IN_MEMORY_BYTES)  # The 503 needs to read it again.
-        try:
-            async with asyncio.timeout(DATABASE_SECONDS):
-                return await self._run(self._games, environ | {"wsgi.input": io.BytesIO(form)})
-        except TimeoutError:
-            late = {"wsgi.input": io.BytesIO(form), TIMED_OUT: "database"}
-            return await self._run(self._pages, environ | late)
+        running = self._run(self._games, environ | {"wsgi.input": io.BytesIO(form)})
+        began = time.monotonic()
+        while not running.done():
+            deadline = min(max(began, self._last_move_at) + STUCK_SECONDS, began + most_seconds)
+            if time.monotonic() >= deadline:
+                running.cancel()
+                late = {"wsgi.input": io.BytesIO(form), TIMED_OUT: "database"}
+                return await self._run(self._pages, environ | late)
+            await asyncio.wait([running], timeout=deadline - time.monotonic())
+        if environ["REQUEST_METHOD"] == "POST" and running.result().status < 400:
+            self._last_move_at = time.monotonic()
+        return running.result()
 
     async def _with_checker(self, environ: WSGIEnvironment) -> Reply:
         """Run one short check and one long one at a time. A rest after each spares the games."""

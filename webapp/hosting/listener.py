@@ -1,14 +1,18 @@
 """Opens the server's port, and says at which address it can be reached."""
 
 import errno
+import ipaddress
 import re
 import socket
 import sys
+
+import psutil
 
 from webapp.common.errors import SetupError
 from webapp.common.text import whole_number
 
 BACKLOG = 2048  # Connections that may wait to be accepted: a whole class can arrive at once.
+EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 def clean_prefix(prefix: str) -> str:
@@ -35,10 +39,30 @@ def listen(host: str, typed_port: str) -> socket.socket:
 
 def address_of(listener: socket.socket, prefix: str) -> str:
     """Return the address to open in a browser."""
-    host, port = listener.getsockname()[:2]
-    if host in ("0.0.0.0", "::"):  # Every interface: others reach this machine by its name.
-        host = socket.gethostname()
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix}/"
+    host = listener.getsockname()[0]
+    return _url(socket.gethostname() if host in EVERY_INTERFACE else host, listener, prefix)
+
+
+def network_addresses(listener: socket.socket, prefix: str) -> list[str]:
+    """Return the server's addresses by IP number, for phones, which seldom know a host's name."""
+    if listener.getsockname()[0] not in EVERY_INTERFACE:
+        return []
+    connected = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    numbers = [
+        ipaddress.ip_address(address.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for address in addresses
+        if name in connected and address.family == listener.family
+    ]
+    reachable = [number for number in numbers if not (number.is_loopback or number.is_link_local)]
+    return [_url(str(number), listener, prefix) for number in reachable]
+
+
+def _url(host: str, listener: socket.socket, prefix: str) -> str:
+    """Write an address. An IPv6 number needs brackets."""
+    if ":" in host:
+        host = f"[{host}]"
+    return f"http://{host}:{listener.getsockname()[1]}{prefix}/"
 
 
 def _explain(error: Exception, host: str, port: int) -> str:

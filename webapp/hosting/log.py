@@ -39,10 +39,11 @@ class BackgroundLog(logging.Handler):
             text, self._dropped = f"{text} ({self._dropped} lines before this were dropped)", 0
         self._lines.put(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {text}\n")
 
-    def finish(self) -> None:
-        """Give the waiting lines a moment to be written."""
+    def close(self) -> None:
+        """Give the waiting lines a moment to be written. `logging.shutdown` calls this."""
         self._lines.put(None)
         self._writer.join(timeout=1)
+        super().close()
 
     def _write_lines(self) -> None:
         """Write each line whole, so that the lines of several workers do not mix."""

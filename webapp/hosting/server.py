@@ -7,6 +7,7 @@ import os
 import signal
 import socket
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,6 +17,7 @@ from multiprocessing.process import BaseProcess
 from wsgiref.types import WSGIApplication
 
 import uvicorn
+from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from webapp.common.system import ParentPipe, cores
@@ -23,9 +25,11 @@ from webapp.hosting.connections import CONNECTION_SECONDS, bounded_protocol
 from webapp.hosting.gateway import Gateway
 from webapp.hosting.listener import BACKLOG
 from webapp.hosting.log import BackgroundLog, with_request_log
+from webapp.sessions.store import Store
 
 MOST_DEFAULT_WORKERS = 4  # A lab server has other work too, and SQLite takes one writer at a time.
-GRACE_SECONDS = 4  # How long running requests get when the server stops.
+REQUEST_GRACE_SECONDS = 3  # How long running requests get when the server stops.
+CLOSING_SECONDS = 20  # How long a worker then gets to close the database, or to rescue its games.
 RESTART_PAUSE_SECONDS = 0.2  # So that a worker that cannot start does not fill the processor.
 
 
@@ -46,12 +50,16 @@ def run(
     workers: int,
     prefix: str = "",
     behind_proxy: bool = False,
+    store: Store | None = None,
 ) -> None:
     """Serve until stopped. Windows cannot fork, so there this process is the one worker."""
-    work = partial(_serve, application, listener, prefix, behind_proxy)
+    work = partial(_serve, application, listener, prefix, behind_proxy, store)
     gc.freeze()  # Otherwise the garbage collector makes each worker copy the shared memory.
     with suppress(SystemExit):
-        work("") if sys.platform == "win32" else _supervise(work, workers)
+        if sys.platform == "win32":
+            work("")
+        else:
+            _supervise(work, workers, store)
 
 
 def _serve(
@@ -59,6 +67,7 @@ def _serve(
     listener: socket.socket,
     prefix: str,
     is_proxied: bool,
+    store: Store | None,
     first_log_line: str,
 ) -> None:
     """Serve requests in this process. `first_log_line` says why it was started, if not empty."""
@@ -66,34 +75,51 @@ def _serve(
     logging.basicConfig(handlers=[log], format="%(message)s", force=True)
     if first_log_line:
         log.write(first_log_line)
+    database_paths = application.config["DATABASE_PATHS"] if isinstance(application, Flask) else ()
     application = with_request_log(application, log)
     config = uvicorn.Config(
-        Gateway(ProxyFix(application, x_host=1) if is_proxied else application, prefix),
+        Gateway(
+            ProxyFix(application, x_host=1) if is_proxied else application, prefix, database_paths
+        ),
         http=bounded_protocol(),
         interface="asgi3",
         lifespan="off",
         ws="none",
         backlog=BACKLOG,
         timeout_keep_alive=CONNECTION_SECONDS,
-        timeout_graceful_shutdown=GRACE_SECONDS - 1,
+        timeout_graceful_shutdown=REQUEST_GRACE_SECONDS,
         proxy_headers=False,
         headers=[("server", "blackjack-lab")],
         log_config=None,
         access_log=False,
     )
     try:
+        if store:
+            store.watch()
         uvicorn.Server(config).run([listener])
     finally:
-        log.finish()
+        _finish(store)
 
 
-def _supervise(work: Callable[[str], None], count: int) -> None:
+def _finish(store: Store | None) -> None:
+    """Close this worker's database, unless it hangs, and write the last lines of the log."""
+    if store:
+        closing = threading.Thread(target=store.close, daemon=True)
+        closing.start()
+        closing.join(CLOSING_SECONDS)
+    logging.shutdown()
+
+
+def _supervise(work: Callable[[str], None], count: int, store: Store | None) -> None:
     """Keep some workers running. This process writes no log, so a blocked one cannot stop it."""
+    if sys.platform == "win32":
+        raise NotImplementedError  # Never reached on Windows, but mypy cannot know.
     parent_pipe = ParentPipe()
 
     def start(first_log_line: str = "") -> BaseProcess:
         worker = multiprocessing.get_context("fork").Process(
-            target=_work_while_parent_lives, args=(partial(work, first_log_line), parent_pipe)
+            target=_work_while_parent_lives,
+            args=(partial(work, first_log_line), parent_pipe, store),
         )
         worker.start()
         return worker
@@ -113,9 +139,11 @@ def _supervise(work: Callable[[str], None], count: int) -> None:
         _stop(workers)
 
 
-def _work_while_parent_lives(work: Callable[[], None], parent_pipe: ParentPipe) -> None:
+def _work_while_parent_lives(
+    work: Callable[[], None], parent_pipe: ParentPipe, store: Store | None
+) -> None:
     """Be a worker until told to stop, or until the parent is gone."""
-    parent_pipe.watch()
+    parent_pipe.watch(clean_up=partial(_finish, store))
     with suppress(SystemExit):
         work()
     os._exit(0)  # Without waiting for a thread that a hung database holds.
@@ -123,7 +151,7 @@ def _work_while_parent_lives(work: Callable[[], None], parent_pipe: ParentPipe) 
 
 def _stop(workers: list[BaseProcess]) -> None:
     """Let running requests finish, and then end the workers for sure."""
-    deadline = time.monotonic() + GRACE_SECONDS
+    deadline = time.monotonic() + REQUEST_GRACE_SECONDS + CLOSING_SECONDS
     for worker in workers:
         worker.terminate()
     for worker in workers:

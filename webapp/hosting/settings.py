@@ -8,7 +8,9 @@ import logging
 import os
 import secrets
 import sys
+import time
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -29,6 +31,7 @@ NUMBER_RANGES = {
 }
 NAMES = (*NUMBER_RANGES, "DATABASE_URL", "SECRET_KEY")
 SECRET_FILE = "secret_key"
+SECRET_WAIT_SECONDS = 2  # For the key that another server is writing at this moment.
 PREFIX = "BLACKJACK_"  # Of the variables in the environment.
 
 logger = logging.getLogger(__name__)
@@ -49,10 +52,15 @@ class Settings:
 def load_settings(chosen_folder: str | Path | None = None) -> Settings:
     """Return the settings of an instance folder, or raise a `SetupError` that says why not."""
     folder = prepare_folder(chosen_folder)
-    values = _from_file(folder / "config.toml") | _from_environment()
+    values = chosen_values(folder)
     if "SECRET_KEY" not in values:
         values["SECRET_KEY"] = stored_secret(folder)
     return Settings(folder, **{name.lower(): value for name, value in values.items()})
+
+
+def chosen_values(folder: Path) -> dict[str, Any]:
+    """Return only the settings that the host has given, by name. This creates no secret key."""
+    return _from_file(folder / "config.toml") | _from_environment()
 
 
 def _from_environment() -> dict[str, Any]:
@@ -131,7 +139,8 @@ def prepare_folder(chosen: str | Path | None) -> Path:
         )
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        probe = folder / _draft_name()
+        # In a read-only folder on Windows, `tempfile` would retry for hours.
+        probe = folder / f".draft-{secrets.token_hex(8)}"
         probe.touch(exist_ok=False)
         probe.unlink()
     except OSError as error:
@@ -146,8 +155,11 @@ def stored_secret(folder: Path) -> str:
     """Return the folder's secret key, which is generated on first use."""
     path = folder / SECRET_FILE
     try:
-        if not path.exists():
-            _publish(path, secrets.token_hex(32))
+        with suppress(FileExistsError):
+            _create_private_file(path, secrets.token_hex(32))
+        deadline = time.monotonic() + SECRET_WAIT_SECONDS
+        while not path.stat().st_size and time.monotonic() < deadline:
+            time.sleep(0.02)
         secret = path.read_text(encoding="utf-8", errors="replace").strip()
     except OSError as error:
         raise SetupError(
@@ -159,29 +171,14 @@ def stored_secret(folder: Path) -> str:
     return secret
 
 
-def _publish(path: Path, text: str) -> None:
-    """Create a private file whole, unless another process gets there first.
-
-    A hard link appears at once with all its content, and fails if the name is taken. So servers
-    that start together all end up reading the same key.
-    """
-    draft = path.with_name(_draft_name())
-    handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+def _create_private_file(path: Path, text: str) -> None:
+    """Write a new file. Of servers that start together, all but one get `FileExistsError`."""
+    handle = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     try:
-        with os.fdopen(handle, "w") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(handle)
-        os.link(draft, path)
-    except FileExistsError:
-        pass
+        os.write(handle, text.encode())
+        os.fsync(handle)
     finally:
-        draft.unlink()
-
-
-def _draft_name() -> str:
-    """Name a temporary file. In a read-only folder on Windows, `tempfile` retries for hours."""
-    return f".draft-{secrets.token_hex(8)}"
+        os.close(handle)
 
 
 def _default_folder() -> Path:

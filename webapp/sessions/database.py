@@ -1,10 +1,12 @@
 """What the store needs of a database, and how it can fail. See `sqlite.py` and `postgres.py`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from sqlalchemy import Engine
+
+from webapp.sessions import schema
 
 TIMEOUT_SECONDS = 2  # How long a request waits for the database before it answers 503.
 
@@ -17,14 +19,20 @@ class Database(Protocol):
 
     engine: Engine  # For creating the tables. A move uses plain SQL, which is quicker.
 
-    def prepare(self) -> str:
+    def prepare(self, lookups: Sequence[schema.Lookup]) -> str:
         """Create whatever is missing, and return the database's random name. Disconnect."""
+
+    def check(self) -> None:
+        """If the database's files were taken away, rescue the games and raise an error."""
 
     def reading(self) -> AbstractContextManager[Execute]:
         """Yield a function that runs queries."""
 
     def writing(self) -> AbstractContextManager[Execute]:
         """Yield a function that runs statements, and commit them on the way out."""
+
+    def wait_for_disk(self) -> None:
+        """Return once everything that can be read is on the disk."""
 
     def erase_deleted(self) -> None:
         """Remove the traces of deleted rows from the disk, where that is possible."""

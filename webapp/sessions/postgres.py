@@ -1,6 +1,6 @@
 """The PostgreSQL database, set up so that no wait is endless."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -36,9 +36,9 @@ class PostgresDatabase:
             ) from error
         event.listen(self.engine, "connect", _limit_statements)
 
-    def prepare(self) -> str:
+    def prepare(self, lookups: Sequence[schema.Lookup]) -> str:
         """Create whatever is missing, and return the database's random name."""
-        site_name = schema.prepare(self.engine)
+        site_name = schema.prepare(self.engine, lookups)
         self.engine.dispose()  # A fork must not inherit a connection.
         return site_name
 
@@ -55,6 +55,12 @@ class PostgresDatabase:
             raise UnavailableError(schema.cause_of(error)) from error
 
     reading = writing
+
+    def check(self) -> None:
+        """Do nothing. PostgreSQL looks after its own files."""
+
+    def wait_for_disk(self) -> None:
+        """Do nothing. PostgreSQL lets nobody read a commit before it is on the disk."""
 
     def erase_deleted(self) -> None:
         """Do nothing. PostgreSQL's own vacuum reuses the space of deleted rows."""

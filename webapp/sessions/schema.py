@@ -1,8 +1,11 @@
 """The database's tables, and their creation on first use."""
 
+import json
 import secrets
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from sqlalchemy import BigInteger, Column, Engine, ForeignKey, Integer, MetaData, Table, Text
 from sqlalchemy.exc import DBAPIError
@@ -37,41 +40,61 @@ entries = Table(
 )
 
 
-# The class page looks up the games that have one deal code. An index on that part of the JSON makes
-# this quick, and needs no column of its own, so older databases only gain the index. Neither
-# expression fails on damaged JSON.
-_DEAL_IN = {
-    "sqlite": "(CASE WHEN json_valid({0}) THEN json_extract({0}, '$.state.deal') END)",
-    "postgresql": r"""(substring({0} from '"deal": *"((\\.|[^"\\])*)"'))""",
-}
+_IS_INDEX_USABLE = "SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass('{}')"
 
 
-def games_on_deal(engine: Engine) -> str:
-    """Return a query that uses the index. Its parameter is JSON like a game's, with the deal."""
-    deal_in = _DEAL_IN[engine.name].format
-    return (
-        f"SELECT json FROM {entries.name} WHERE {_has_deal(engine)} AND {deal_in('json')} = "
-        f"(SELECT {deal_in('wanted')} FROM (SELECT CAST(? AS TEXT) AS wanted) AS given)"
-    )
+class Lookup(NamedTuple):
+    """A way to find entries by one text within their JSON.
+
+    It is an index on that part of the JSON. That needs no column of its own, so an older database
+    only gains the index. Entries without such a text are not in it, and cost nothing more to write.
+    """
+
+    index_name: str
+    entry: str  # The name of the entries that it covers.
+    keys: tuple[str, ...]  # These lead to the text. The last must occur nowhere else in the JSON.
+
+    def sample(self, text: str) -> str:
+        """Return JSON that holds a text in the right place, as the parameter for `query`."""
+        nested: object = text
+        for key in reversed(self.keys):
+            nested = {key: nested}
+        return json.dumps(nested)
+
+    def query(self, engine: Engine) -> str:
+        """Return a query that uses the index."""
+        given = "(SELECT CAST(? AS TEXT) AS wanted) AS given"
+        wanted = f"SELECT {self._text_in('wanted', engine)} FROM {given}"
+        is_wanted = f"{self._covers(engine)} AND {self._text_in('json', engine)} = ({wanted})"
+        return f"SELECT player, json FROM {entries.name} WHERE {is_wanted}"
+
+    def add_index(self, engine: Engine) -> None:
+        """Create the index if it is missing. If that fails, the query is slow until a restart."""
+        text = self._text_in("json", engine)
+        index = f"{self.index_name} ON {entries.name} ({text}) WHERE {self._covers(engine)}"
+        with suppress(DBAPIError), engine.connect() as connection:
+            execute = connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql
+            if engine.name == "sqlite":
+                execute(f"CREATE INDEX IF NOT EXISTS {index}")
+            elif not execute(_IS_INDEX_USABLE.format(self.index_name)).scalar():
+                # Without CONCURRENTLY, other servers' moves would queue behind these statements.
+                execute("SET statement_timeout = 0; SET lock_timeout = '1s'")
+                execute(f"DROP INDEX CONCURRENTLY IF EXISTS {self.index_name}")  # One cut short.
+                execute(f"CREATE INDEX CONCURRENTLY {index}")
+
+    def _covers(self, engine: Engine) -> str:
+        """Return the condition for the rows that are in the index."""
+        return f"name = '{self.entry}' AND {self._text_in('json', engine)} <> ''"
+
+    def _text_in(self, column: str, engine: Engine) -> str:
+        """Return an expression for the text. It never fails on damaged JSON."""
+        if engine.name == "sqlite":
+            path = ".".join(("$", *self.keys))
+            return f"(CASE WHEN json_valid({column}) THEN json_extract({column}, '{path}') END)"
+        return rf"""(substring({column} from '"{self.keys[-1]}": *"((\\.|[^"\\])*)"'))"""
 
 
-def _has_deal(engine: Engine) -> str:
-    """Return the condition for the rows that are in the index. Other moves cost nothing more."""
-    return f"name = 'cherries' AND {_DEAL_IN[engine.name].format('json')} <> ''"
-
-
-def _add_index(engine: Engine) -> None:
-    """Create the index if it is missing. Without it, as on a full disk, the query is only slow."""
-    with suppress(DBAPIError), engine.begin() as connection:
-        if engine.name == "postgresql":
-            connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
-        connection.exec_driver_sql(
-            f"CREATE INDEX IF NOT EXISTS blackjack_deals ON {entries.name} "
-            f"({_DEAL_IN[engine.name].format('json')}) WHERE {_has_deal(engine)}"
-        )
-
-
-def prepare(engine: Engine) -> str:
+def prepare(engine: Engine, lookups: Sequence[Lookup]) -> str:
     """Create whatever is missing, and return the database's random name.
 
     Servers that start together collide here, so a failure is tried again for a little while.
@@ -80,7 +103,8 @@ def prepare(engine: Engine) -> str:
     while True:
         try:
             site_name = _create(engine)
-            _add_index(engine)
+            for lookup in lookups:
+                lookup.add_index(engine)
             return site_name
         except DBAPIError as error:
             if time.monotonic() > deadline:

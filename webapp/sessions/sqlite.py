@@ -1,255 +1,263 @@
-"""The SQLite database: its connections, its write lock and its checkpoints.
+"""The SQLite database: its connections, commits and checkpoints.
 
-SQLite up to 3.51.2 can corrupt a database if one connection commits while another starts a
-checkpoint (https://sqlite.org/wal.html#walresetbug). So SQLite's automatic checkpoints are off, and
-every write and every checkpoint holds one lock that all processes share.
+A commit goes to the write-ahead log, and a checkpoint later copies the log into the main file.
+Three rules keep an acknowledged move safe:
+
+1. Every write and every checkpoint holds one lock that all processes share, and SQLite's automatic
+   checkpoints are off. SQLite up to 3.51.2 can corrupt a database if a commit overlaps another
+   connection's checkpoint (https://sqlite.org/wal.html#walresetbug).
+2. A write syncs the log after it has released that lock, so that several moves can wait for the
+   disk together. SQLite runs with `synchronous = NORMAL`, which does not sync a commit. Our own
+   sync makes that as safe as `FULL`.
+3. Before each read and write, the files must still be the ones that were opened. If someone has
+   deleted, moved or replaced one, the open connection still reaches it, and rescues the games.
 """
 
 import logging
 import os
 import sqlite3
-import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-import psutil
 from sqlalchemy import URL, NullPool, create_engine
 
-from webapp.sessions import schema
+from webapp.common.errors import SetupError
+from webapp.sessions import rescue, schema, sqlite_files
 from webapp.sessions.database import TIMEOUT_SECONDS, ConflictError, Execute, UnavailableError
-from webapp.sessions.file_guard import FileGuard, displaced_error
-from webapp.sessions.generations import begin_generation, is_generation
-
-if sys.platform != "win32":
-    import fcntl
+from webapp.sessions.sqlite_files import WriteLock, files_of, inode
 
 WRITES_PER_CHECKPOINT = 500  # In each process. SQLite itself would wait for 1,000 pages.
 CHECKPOINT_WAIT_MS = 50  # How long a checkpoint waits for readers. A backup may take far longer.
-# The write-ahead log needs shared memory, which network folders lack, and its guard needs hard
-# links, which FAT drives lack. These file systems get the slower rollback journal.
-_NETWORK = ("nfs", "cifs", "smb", "afs", "afpfs", "9p", "ceph", "lustre", "gpfs", "beegfs")
-_OTHERS_WITHOUT_LOG = ("fuse", "vboxsf", "virtiofs", "vfat", "exfat", "msdos")
 
 logger = logging.getLogger(__name__)
+sync_file = getattr(os, "fdatasync", os.fsync)  # Windows and macOS have only the second.
 
 
 class SqliteDatabase:
     """One SQLite file. On first use, each process opens two connections: a reader and a writer."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, instance: Path) -> None:
         self.path = path.resolve()
-        self._uses_log = _can_use_log(self.path)
-        # Windows needs no guard, because it lets nobody delete or replace an open file.
-        self._guard = FileGuard(self.path) if self._uses_log and sys.platform != "win32" else None
-        self._identity: tuple[int, int] | None = None  # Without a guard: inode and generation.
+        self._instance = instance  # Only for the command that a message tells the host to type.
+        self._uses_log = sqlite_files.can_use_log(self.path)
+        self._inodes: dict[Path, int | None] = {}  # Of the main file, and of the log once open.
         self._lock = WriteLock(self.path)
         self._read_lock = threading.Lock()
         self._reader: sqlite3.Connection | None = None
         self._writer: sqlite3.Connection | None = None
+        self._log_file: int | None = None  # A descriptor for syncing the log.
+        self._rescued: Path | None = None
         self._writes = 0
+        self._has_sync_failed = False
         url = URL.create("sqlite", database=str(path))
-        self.engine = create_engine(url, creator=self._connect, poolclass=NullPool)
+        self.engine = create_engine(url, creator=self._new_connection, poolclass=NullPool)
 
-    def prepare(self) -> str:
+    def prepare(self, lookups: Sequence[schema.Lookup]) -> str:
         """Create whatever is missing, and return the database's random name."""
+        if sqlite_files.is_mounted_alone(self.path):
+            raise SetupError(
+                f"Only the file {self.path} is mounted, but SQLite keeps the latest moves in other "
+                f"files beside it; mount the whole folder {self.path.parent} instead."
+            )
         with _translated_errors(), self._lock:
-            if self._guard:
-                self._guard.start()
-            with suppress(OSError):  # A new file is private: it holds every deck's order.
-                self.path.touch(mode=0o600, exist_ok=False)
-            site_name = schema.prepare(self.engine)
-            self._prepare_generation()
-            self._lock.close_file()
+            try:
+                rescue.clean_up_spare_links(self.path)
+                rescue.report_saved_files(self.path, self._instance)
+                self._create_file()
+                site_name = schema.prepare(self.engine, lookups)
+                self._mark_as_live()
+                self._inodes = {self.path: inode(self.path)}
+            finally:
+                self._lock.remove_file()
         return site_name
+
+    def check(self) -> None:
+        """Connect if need be. If the files have changed, rescue the games and raise an error."""
+        if self._writer is None or self._rescued or self._changed_file():
+            with _translated_errors(), self._lock:
+                self._checked_writer()
 
     @contextmanager
     def reading(self) -> Iterator[Execute]:
         """Yield a function that runs queries."""
-        with _translated_errors():
-            if not self._passes_quick_check():
-                with self._lock:
-                    self._repair_and_connect()
-            with self._read_lock:
-                assert self._reader is not None
-                yield self._reader.execute
+        self.check()
+        with _translated_errors(), self._read_lock:
+            if self._reader is None:
+                raise UnavailableError("the server is stopping")
+            yield self._reader.execute
 
     @contextmanager
     def writing(self) -> Iterator[Execute]:
-        """Yield a function that runs statements, and commit them on the way out."""
-        with self._locked_writer() as writer:
+        """Yield a function that runs statements. On the way out, commit and wait for the disk."""
+        with _translated_errors(), self._lock:
+            writer = self._checked_writer()
             self._writes += 1
-            is_due = self._writes % WRITES_PER_CHECKPOINT == 0
-            if is_due or (self._guard and self._guard.needs_new_log()):
-                self._checkpoint(writer, "RESTART")
+            if self._writes % WRITES_PER_CHECKPOINT == 0:
+                _checkpoint(writer, "RESTART")
             with writer:
                 yield writer.execute
+        self.wait_for_disk()
+
+    def wait_for_disk(self) -> None:
+        """Return once every commit so far, by any process, is on the disk."""
+        if self._log_file is not None:
+            try:
+                sync_file(self._log_file)
+            except OSError as error:
+                self._has_sync_failed = True
+                raise UnavailableError(str(error)) from error
+        if self._has_sync_failed:
+            self._rewrite_log()
+
+    def _rewrite_log(self) -> None:
+        """Checkpoint after a failed sync, since a later one can succeed and still leave a gap."""
+        with _translated_errors(), self._lock:
+            if not _checkpoint(self._checked_writer(), "TRUNCATE"):
+                raise UnavailableError("a sync failed, and a reader delays the repair")
+            self._has_sync_failed = False
 
     def erase_deleted(self) -> None:
         """Empty the write-ahead log, which still holds earlier versions of deleted rows."""
-        with self._locked_writer() as writer:
-            self._checkpoint(writer, "TRUNCATE")
-
-    def restore_names(self) -> None:
-        """Put back a deleted log, so that another connection sees every move."""
-        if self._guard and self._guard.has_lost_a_name():
-            with _translated_errors(), self._lock:
-                self._guard.repair()
-                self._lock.close_file()
+        with _translated_errors(), self._lock:
+            _checkpoint(self._checked_writer(), "TRUNCATE")
 
     def close(self) -> None:
-        """Leave the database as one whole file, wherever it is now."""
+        """Check the files again and disconnect. SQLite then merges the log into the main file."""
         try:
             with _translated_errors(), self._lock:
+                if self._writer and self._changed_file():
+                    self._rescue(self._writer)
                 self._disconnect()
-                if self._guard:
-                    self._guard.stop()
-                self._lock.close_file(delete=True)
+                self._lock.remove_file()
         except UnavailableError as error:
-            logger.warning("The database is left for the next start to tidy up: %s", error)
+            if self._writer:
+                logger.error("The database was not closed in good order: %s", error)
 
-    def _prepare_generation(self) -> None:
-        """Give the file a generation, and disconnect: a fork must not inherit a connection."""
+    def _create_file(self) -> None:
+        """Make a new database private, since it holds every deck's order."""
+        log = files_of(self.path).log
+        if not self.path.exists() and log.exists() and log.stat().st_size:
+            raise SetupError(
+                f"{self.path} is missing, but its latest moves are still in {log.name}. Put it "
+                f"back, or delete {log.name} to begin without any games."
+            )
+        with suppress(FileExistsError):
+            self.path.touch(mode=0o600, exist_ok=False)
+
+    def _mark_as_live(self) -> None:
+        """Set `user_version` to 1, so that `backup` refuses to overwrite this file."""
         # A failed write is ignored, so that the server also starts on a full disk.
-        with closing(self._connect()) as connection, suppress(sqlite3.OperationalError):
-            generation = _generation(connection)
-            self._identity = self.path.stat().st_ino, generation
-            if not is_generation(generation):
-                self._identity = self.path.stat().st_ino, begin_generation(connection)
-        with suppress(sqlite3.OperationalError):
-            self._checkpoint(self._repair_and_connect(), "TRUNCATE")
-        self._disconnect()
+        with closing(self._new_connection()) as connection, suppress(sqlite3.OperationalError):
+            if connection.execute("PRAGMA user_version").fetchone() == (0,):
+                connection.execute("PRAGMA user_version = 1")
 
-    def _passes_full_check(self) -> bool:
-        """Say whether this process is connected, and to the right files."""
-        if self._guard:
-            return self._guard.is_intact()
-        with self._read_lock, suppress(FileNotFoundError):
-            inode = self.path.stat().st_ino
-            return bool(self._reader and (inode, _generation(self._reader)) == self._identity)
-        return False
+    def _changed_file(self) -> Path | None:
+        """Return a name that no longer leads to the file that was opened, if there is one."""
+        return next((name for name, known in self._inodes.items() if inode(name) != known), None)
 
-    def _passes_quick_check(self) -> bool:
-        """Say whether nothing seems to have changed since the last full check."""
-        return self._guard.is_unchanged() if self._guard else self._passes_full_check()
+    def _checked_writer(self) -> sqlite3.Connection:
+        """With the lock held, connect if need be, and check the files. Return the writer."""
+        writer = self._writer or self._connect()
+        if self._changed_file():
+            if not (self._rescued and self._rescued.exists()):
+                self._rescue(writer)
+            raise UnavailableError(self._accident_report())
+        self._rescued = None  # The files may have been put back, and then play goes on.
+        return writer
 
-    @contextmanager
-    def _locked_writer(self) -> Iterator[sqlite3.Connection]:
-        """Yield the connection for writing, with the lock held and the files checked."""
-        with _translated_errors():
-            was_ready = (
-                self._passes_full_check()
-            )  # Before the lock, so that others do not wait for it.
-            with self._lock:
-                writer = self._writer if was_ready and self._passes_quick_check() else None
-                yield writer or self._repair_and_connect()
+    def _rescue(self, writer: sqlite3.Connection) -> None:
+        """Try to bring the main file up to date, wherever it is now, and save a copy of it."""
+        with suppress(sqlite3.Error):  # The copy includes the log in any case.
+            _checkpoint(writer, "TRUNCATE")
+        try:
+            earlier, self._rescued = self._rescued, rescue.save_copy(writer, self.path)
+        except (OSError, sqlite3.Error) as error:
+            raise UnavailableError(
+                f"{self._changed_file()} was deleted, moved or replaced, and no copy of the games "
+                f"could be saved ({error}). Keep the server running, and make room in "
+                f"{self.path.parent}."
+            ) from error
+        if self._rescued != earlier:
+            logger.error("%s", self._accident_report())
 
-    def _repair_and_connect(self) -> sqlite3.Connection:
-        """With the lock held, repair the files and connect. Return the connection for writing."""
-        if self._guard and not self._guard.is_intact():
-            self._guard.repair()
-        if self._writer is None and self.path.exists():
-            self._open_connections()
-        if self._writer is None or not self._passes_full_check():
-            raise displaced_error(self.path)
-        return self._writer
+    def _accident_report(self) -> str:
+        """Tell the host what happened, where the games are, and what to type."""
+        assert self._rescued is not None
+        return (
+            f"{self._changed_file()} was deleted, moved or replaced. Every acknowledged move is "
+            f"saved in {self._rescued}. {rescue.warning_about(self._rescued, self.path)}"
+            "Stop the server, type this, and then restart it: "
+            f"{rescue.restore_command(self._rescued, self._instance)}"
+        )
 
-    def _open_connections(self) -> None:
-        """Connect this process, or leave it without any connection."""
+    def _connect(self) -> sqlite3.Connection:
+        """With the lock held, connect this process and note its files. Return the writer."""
+        if self._changed_file() or sqlite_files.has_lost_its_log(self.path):
+            raise UnavailableError(
+                f"{self.path} or its log was deleted, moved or replaced before this worker had "
+                "opened it. Restart the server."
+            )
         with ExitStack() as on_failure:
             on_failure.callback(self._disconnect)
-            self._writer, self._reader = self._connect(), self._connect("ro")
-            if self._guard:
-                self._guard.attach()
+            self._reader = self._new_connection()
+            if self._uses_log:
+                files = files_of(self.path)
+                self._log_file = os.open(files.log, os.O_RDWR)
+                self._inodes = {name: inode(name) for name in files} | self._inodes
+            self._writer = self._new_connection()
             on_failure.pop_all()
+        return self._writer
 
     def _disconnect(self) -> None:
-        """Close the reader last. It cannot write, so it neither checkpoints nor deletes the log."""
+        """Close this process's connections."""
+        if self._log_file is not None:
+            log_file, self._log_file = self._log_file, None
+            os.close(log_file)
         with self._read_lock:
             for connection in filter(None, (self._writer, self._reader)):
                 connection.close()
             self._writer = self._reader = None
-        if self._guard:
-            self._guard.detach()
+        self._remove_orphaned_log()
+        self._inodes, self._rescued = {self.path: self._inodes[self.path]}, None
 
-    def _checkpoint(self, writer: sqlite3.Connection, mode: str) -> None:
-        """Copy the log into the main file, and begin a new log unless readers still need it.
+    def _remove_orphaned_log(self) -> None:
+        """If the main file is gone, delete its log, which SQLite would apply to the next one."""
+        if self._rescued and inode(self.path) != self._inodes[self.path]:
+            for name, known in self._inodes.items():
+                if inode(name) == known:
+                    name.unlink()
 
-        The mode TRUNCATE also empties the log's file. RESTART overwrites it, which is quicker.
-        """
-        writer.execute(f"PRAGMA busy_timeout = {CHECKPOINT_WAIT_MS}")
-        try:
-            is_busy = writer.execute(f"PRAGMA wal_checkpoint({mode})").fetchone()[0]
-        finally:
-            writer.execute(f"PRAGMA busy_timeout = {TIMEOUT_SECONDS * 1000}")
-        if self._guard and not is_busy:
-            begin_generation(writer, is_random=mode == "TRUNCATE")
-
-    def _connect(self, mode: str = "rw") -> sqlite3.Connection:
-        """Open a connection whose commits wait for the disk. The locks keep threads apart."""
-        address = f"{self.path.as_uri()}?mode={mode}"
-        connection = sqlite3.connect(
-            address, timeout=TIMEOUT_SECONDS, check_same_thread=False, uri=True
-        )
+    def _new_connection(self) -> sqlite3.Connection:
+        """Open a connection. Threads may share it, since the two locks keep them apart."""
+        connection = sqlite3.connect(self.path, timeout=TIMEOUT_SECONDS, check_same_thread=False)
         # A damaged value must not make the player's other rows unreadable too.
         connection.text_factory = lambda data: data.decode(errors="replace")
+        journal, syncing = ("WAL", "NORMAL") if self._uses_log else ("TRUNCATE", "FULL")
         with ExitStack() as on_failure:
             on_failure.callback(connection.close)
-            connection.execute(f"PRAGMA journal_mode = {'WAL' if self._uses_log else 'TRUNCATE'}")
+            connection.execute(f"PRAGMA journal_mode = {journal}")
+            connection.execute(f"PRAGMA synchronous = {syncing}")
             connection.execute("PRAGMA wal_autocheckpoint = 0")
-            connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA secure_delete = ON")  # What is forgotten is overwritten.
             connection.execute("PRAGMA foreign_keys = ON")
-            _generation(connection)  # A first read, which opens the log.
+            connection.execute("PRAGMA user_version").fetchone()  # A first read opens the log.
             on_failure.pop_all()
         return connection
 
 
-class WriteLock:
-    """A lock that one thread of one process holds at a time. The system frees a dead process's."""
+def _checkpoint(writer: sqlite3.Connection, mode: str) -> bool:
+    """Copy the log into the main file, and begin a new log. Return False if readers prevent it.
 
-    def __init__(self, database: Path) -> None:
-        self._path = database.with_name(f".{database.name}.lock")
-        self._threads = threading.Lock()
-        self._file: int | None = None
-
-    def __enter__(self) -> None:
-        if not self._threads.acquire(timeout=TIMEOUT_SECONDS):
-            raise UnavailableError("database is locked")
-        try:
-            while sys.platform != "win32" and not self._lock_file():  # Windows runs one process.
-                self.close_file()
-        except BaseException:
-            self._threads.release()
-            raise
-
-    def __exit__(self, *_: object) -> None:
-        if self._file is not None:
-            fcntl.flock(self._file, fcntl.LOCK_UN)
-        self._threads.release()
-
-    def close_file(self, *, delete: bool = False) -> None:
-        """Close the lock file, which releases it. Do so before a fork, or the child shares it."""
-        if delete:
-            self._path.unlink(missing_ok=True)
-        if self._file is not None:
-            os.close(self._file)
-        self._file = None
-
-    def _lock_file(self) -> bool:
-        """Wait for the lock on the file. Return False if the file has been deleted."""
-        if self._file is None:
-            if not self._path.parent.exists():
-                raise UnavailableError(f"{self._path.parent} was deleted or moved. Put it back.")
-            self._file = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
-        fcntl.flock(self._file, fcntl.LOCK_EX)
-        return os.fstat(self._file).st_nlink > 0
-
-
-def _generation(connection: sqlite3.Connection) -> int:
-    """Return the generation that a connection sees."""
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+    The mode TRUNCATE also empties the log's file. RESTART overwrites it, which is quicker.
+    """
+    writer.execute(f"PRAGMA busy_timeout = {CHECKPOINT_WAIT_MS}")
+    try:
+        is_blocked, *_ = writer.execute(f"PRAGMA wal_checkpoint({mode})").fetchone()
+        return not is_blocked
+    finally:
+        writer.execute(f"PRAGMA busy_timeout = {TIMEOUT_SECONDS * 1000}")
 
 
 @contextmanager
@@ -261,14 +269,3 @@ def _translated_errors() -> Iterator[None]:
         raise ConflictError from error
     except (sqlite3.Error, OSError) as error:
         raise UnavailableError(str(error)) from error
-
-
-def _can_use_log(path: Path) -> bool:
-    """Say whether a path's file system suits the log, by the innermost mount that holds it."""
-    mounts = [m for m in psutil.disk_partitions(all=True) if path.is_relative_to(m.mountpoint)]
-    if not mounts:
-        return False  # Such as \\server\share on Windows.
-    # An automounter lists its mount point before the file system that it mounts there.
-    mount = max(reversed(mounts), key=lambda m: len(m.mountpoint))
-    is_remote = "remote" in mount.opts.split(",")
-    return not (is_remote or mount.fstype.startswith(_NETWORK + _OTHERS_WITHOUT_LOG))

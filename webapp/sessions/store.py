@@ -4,17 +4,14 @@ Every write is a compare-and-swap: it names the version that it replaces, and fa
 request has replaced that version first.
 """
 
-import ctypes
-import json
-import mmap
-import multiprocessing
+import math
 import secrets
 import threading
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
@@ -26,8 +23,8 @@ from webapp.sessions.postgres import PostgresDatabase
 from webapp.sessions.sqlite import SqliteDatabase
 
 SQLITE_FILE = "blackjack.sqlite3"
+WATCH_SECONDS = 1  # Between two checks of the database's files, when no request comes.
 REMINDER_SECONDS = 60  # Between two log lines about one outage.
-LOCK_SECONDS = 0.2  # The longest wait for `Outage`'s lock, which a killed worker may hold.
 
 _LOAD = """SELECT last_seen, name, version, json
     FROM blackjack_players LEFT JOIN blackjack_entries ON player = id WHERE id = ?"""
@@ -58,16 +55,17 @@ class StoredPlayer(NamedTuple):
 class Store:
     """The operations that sessions need, the same on SQLite and PostgreSQL."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, lookups: Sequence[schema.Lookup] = ()) -> None:
         self.database = database
         try:
-            self.site_name = database.prepare()
+            self.site_name = database.prepare(lookups)
         except UnavailableError as error:
             raise SetupError(
                 f"Cannot use the database {database.engine.url.database} ({error}); "
                 "check that its folder can be written and has room."
             ) from error
         self.outage = Outage()
+        self._is_closed = threading.Event()
 
     def load(self, player: str) -> StoredPlayer | None:
         """Return a player, or None if nothing is stored for them."""
@@ -76,12 +74,12 @@ class Store:
         found = {name: Entry(version, text) for _, name, version, text in rows if name}
         return StoredPlayer(rows[0][0], found) if rows else None
 
-    def games_on(self, deal: str) -> list[str]:
-        """Return the JSON of every stored game of cherries that has a deal code."""
-        like_a_game = json.dumps({"state": {"deal": deal}})
+    def find(self, lookups: Sequence[schema.Lookup], text: str) -> list[str]:
+        """Return the JSON of every entry in which any of some lookups finds a text."""
+        query = " UNION ".join(lookup.query(self.database.engine) for lookup in lookups)
+        samples = tuple(lookup.sample(text) for lookup in lookups)
         with self.database.reading() as execute:
-            rows = execute(schema.games_on_deal(self.database.engine), (like_a_game,)).fetchall()
-        return [text for (text,) in rows]
+            return [found for _, found in execute(query, samples).fetchall()]
 
     def create(self, player: str, now: int, first_entries: Mapping[str, Entry]) -> None:
         """Add a player, unless the first move of another game has just done so."""
@@ -118,8 +116,26 @@ class Store:
             _write(execute, nobody, {"ping": Entry(1, "null")})
             execute(_DELETE, (nobody,))
 
+    def watch(self) -> None:
+        """Check the database's files now, and every second until `close`.
+
+        An accident is thus noticed on a quiet night too, before a power cut can make it final.
+        """
+
+        def check() -> None:
+            with suppress(UnavailableError):  # A rescue is logged, and a request logs the rest.
+                self.database.check()
+
+        def keep_checking() -> None:
+            while not self._is_closed.wait(WATCH_SECONDS):
+                check()
+
+        check()
+        threading.Thread(target=keep_checking, daemon=True).start()
+
     def close(self) -> None:
         """Disconnect from the database."""
+        self._is_closed.set()
         self.database.close()
 
     @contextmanager
@@ -142,7 +158,7 @@ def _write(execute: Execute, player: str, changes: Mapping[str, Entry]) -> None:
 def open_database(database_url: str | None, folder: Path) -> Database:
     """Return the database that DATABASE_URL names, or without one SQLite in the instance folder."""
     if database_url is None:
-        return SqliteDatabase(folder / SQLITE_FILE)
+        return SqliteDatabase(folder / SQLITE_FILE, folder)
     advice = "write it like postgresql://user:password@host/database, or remove it to use SQLite."
     try:
         url = make_url(database_url.strip())
@@ -151,40 +167,23 @@ def open_database(database_url: str | None, folder: Path) -> Database:
     if url.get_backend_name() in ("postgres", "postgresql"):
         return PostgresDatabase(url)
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
-        return SqliteDatabase(folder / str(url.database))
+        return SqliteDatabase(folder / str(url.database), folder)
     raise SetupError(f"DATABASE_URL names neither PostgreSQL nor an SQLite file; {advice}")
 
 
 class Outage:
-    """When the current outage was last logged, in memory that all workers share."""
+    """When this worker last logged that the database is unavailable."""
 
     def __init__(self) -> None:
-        self._logged_at = ctypes.c_double.from_buffer(mmap.mmap(-1, ctypes.sizeof(ctypes.c_double)))
-        self._lock = _shared_lock()
+        self._logged_at = -math.inf
 
     def should_log(self) -> bool:
         """Say whether a failure should be logged: the first one, and then one a minute."""
-        if not self._is_due():
-            return False
-        has_lock = self._lock.acquire(timeout=LOCK_SECONDS)
-        if is_first := self._is_due():  # Another worker may have failed at the same moment.
-            self._logged_at.value = time.time()
-        if has_lock:
-            self._lock.release()
-        return is_first
+        is_due = time.monotonic() >= self._logged_at + REMINDER_SECONDS
+        if is_due:
+            self._logged_at = time.monotonic()
+        return is_due
 
     def end(self) -> None:
         """Note that a write has succeeded, so that the next failure is logged at once."""
-        self._logged_at.value = 0
-
-    def _is_due(self) -> bool:
-        """Say whether nothing has been logged of late."""
-        return time.time() >= self._logged_at.value + REMINDER_SECONDS
-
-
-def _shared_lock() -> Any:
-    """Return a lock that forked workers share, or else one for the threads of this process."""
-    try:
-        return multiprocessing.get_context("fork").Lock()
-    except (ValueError, OSError, ImportError):  # Windows cannot fork; a jail may lack semaphores.
-        return threading.Lock()
+        self._logged_at = -math.inf

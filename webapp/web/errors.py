@@ -48,7 +48,7 @@ UNAVAILABLE = (
 def refuse_if_timed_out() -> None:
     """Answer for a request that the server has given up on, without doing its work."""
     match request.environ.get(TIMED_OUT):
-        case "database":
+        case "database" if request.endpoint != "home.page":
             raise UnavailableError("it did not answer in time: it is hung, locked or overloaded")
         case "checker":
             raise ServiceUnavailable(retry_after=2)
@@ -102,7 +102,10 @@ def log_outage(error: UnavailableError) -> None:
 def _game_with(note: Note) -> ResponseReturnValue:
     """Lead back to the game. Flask has no handler for an error within a handler, so this does."""
     try:
-        return moves.back_to_game(note)
+        response = moves.back_to_game(note)
+        # This may confirm a move that was sent twice, whose first try still waits for the disk.
+        current_app.extensions["store"].database.wait_for_disk()
+        return response
     except UnavailableError as error:
         return database_unavailable(error)
 
