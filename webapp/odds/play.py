@@ -42,6 +42,14 @@ class Odds(NamedTuple):
         return gain if abs(gain) > TOLERANCE else 0.0
 
     @property
+    def better_move_wins_less(self) -> bool:
+        """Whether the better move is better only because it ties more often."""
+        if not (self.hit and self.gain):
+            return False
+        extra_wins = self.hit.win - self.stand.win
+        return (extra_wins if self.gain > 0 else -extra_wins) < -TOLERANCE
+
+    @property
     def best_move(self) -> str:
         """Either "hit" or "stand"."""
         return "hit" if self.gain > 0 else "stand"
