@@ -37,12 +37,14 @@ def test_an_ace_is_always_one():
 def test_a_round_goes_to_the_higher_score(deck, moves, winner, pots):
     game = played(stacked(deck), moves)
     assert game.table == hand(deck)
-    assert (game.round_winner, (game.human_pot, game.computer_pot)) == (winner, pots)
+    assert game.round_winner == winner
+    assert (game.human_pot, game.computer_pot) == pots
 
 
 def test_the_deck_carries_over_to_a_cleared_table():
     game = played(stacked("KS 6S 4H"), "stand continue draw")
-    assert (game.table, len(game.deck)) == (hand("4H"), 49)
+    assert game.table == hand("4H")
+    assert len(game.deck) == 49
 
 
 @pytest.mark.parametrize("moves", ["draw draw", "stand"], ids=["human", "computer"])
@@ -54,7 +56,8 @@ def test_the_deck_is_reshuffled_in_mid_turn_without_the_table(moves):
 
 def test_an_empty_deck_is_not_reshuffled_until_a_card_is_needed():
     game = played(stacked("KS 6S", only=True), "stand continue")
-    assert (game.deck, game.reshuffles) == ((), 0)
+    assert game.deck == ()
+    assert game.reshuffles == 0
     assert len(played(game, "draw").deck) == 51
 
 
@@ -68,7 +71,8 @@ def test_on_quitting_the_larger_pot_wins(moves, winner):
 
 def test_an_empty_pot_ends_the_game():
     game = played(stacked("KS QS", pot=1), "stand")
-    assert (game.winner, legal_moves(game)) == ("computer", (Move.START,))
+    assert game.winner == "computer"
+    assert legal_moves(game) == (Move.START,)
 
 
 @pytest.mark.parametrize("moves", ["draw quit", "continue", "stand draw", "start", "quit start"])

@@ -73,3 +73,8 @@ def coded_choices(deal: str, shuffle_number: int) -> Choose:
         return int.from_bytes(digest) % n
 
     return choose
+
+
+def never_random(_count: int) -> int:
+    """Stand in for the random choices, which a game with a deal code never asks for."""
+    raise AssertionError("the deal code fixes every shuffle")
