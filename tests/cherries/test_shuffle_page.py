@@ -1,6 +1,7 @@
 """The page that shows the shuffle."""
 
 import random
+import re
 from urllib.parse import urlencode
 
 import pytest
@@ -37,6 +38,8 @@ def test_a_swap_shows_its_sum_and_both_cards_with_their_numbers(player):
 NUMBERS = random.Random(5).choices(range(0, 2**31, 2), k=51)  # The last swap moves two cards.
 DECK = [*map(int, by_hand(NUMBERS).split())]
 CODES = [code(card) for card in DECK]
+IDE_ENDING = "\nProcess returned 0 (0x0)   execution time : 0.031 s\r\nPress any key to continue."
+RANK_WORDS = "Ace Two Three Four Five Six Seven Eight Nine Ten Jack Queen King"
 NUMBER_PRINTOUTS = {
     "labels": "".join(f"rand() = {n}\n" for n in NUMBERS),
     "heading": f"Seed: 5\nThe 51 random numbers:\n{NUMBERS}",
@@ -47,9 +50,7 @@ NUMBER_PRINTOUTS = {
         f"i={51 - i} {n} % {52 - i} = {n % (52 - i)}\n" for i, n in enumerate(NUMBERS)
     ),
     "with the result": "".join(f"{n} -> {n % (52 - i)}\n" for i, n in enumerate(NUMBERS)),
-    "already reduced": "".join(
-        f"swap {51 - i} with {n % (52 - i)}\n" for i, n in enumerate(NUMBERS)
-    ),
+    "in an IDE": " ".join(map(str, NUMBERS)) + IDE_ENDING,
     "a title": "Assignment 3\nShuffling 52 cards...\n" + "\n".join(map(str, NUMBERS)),
     "with the cards": "".join(f"{n}: swap 2C <-> 9D\n" for n in NUMBERS),
     "whole output": "\n".join(map(str, NUMBERS)) + f"\nDeck: {DECK}",
@@ -64,6 +65,11 @@ DECK_PRINTOUTS = {
     "tens": "Deck (52 cards):\n" + ", ".join(CODES).replace("T", "10").lower(),
     "both": " ".join(f"{card} ({code(card)})" for card in DECK),
     "words": "".join(f"{i}. {card_name(card).title()}\n" for i, card in enumerate(CODES, 1)),
+    "only words": ", ".join(
+        f"{RANK_WORDS.split()[card % 13]} of {card_name(code(card)).split()[-1].title()}"
+        for card in DECK
+    ),
+    "in an IDE": " ".join(CODES) + IDE_ENDING,
     "signs": " ".join(card[0] + "♠♥♦♣"["SHDC".index(card[1])] for card in CODES),
     "spaced": ", ".join(" of ".join(card) for card in CODES),
     "suit first": " ".join(card[::-1] for card in CODES),
@@ -75,18 +81,21 @@ DECK_PRINTOUTS = {
 
 
 def checked(player, numbers, deck):
-    texts = (it if isinstance(it, str) else " ".join(map(str, it)) for it in (numbers, deck))
+    texts = (
+        printout if isinstance(printout, str) else " ".join(map(str, printout))
+        for printout in (numbers, deck)
+    )
     return player.open(f"/shuffle/?{urlencode(dict(zip(('rand', 'deck'), texts, strict=True)))}")
 
 
-@pytest.mark.parametrize("printout", [*NUMBER_PRINTOUTS, *(f"deck: {it}" for it in DECK_PRINTOUTS)])
+@pytest.mark.parametrize(
+    "printout", [*NUMBER_PRINTOUTS, *(f"deck: {printout}" for printout in DECK_PRINTOUTS)]
+)
 def test_a_right_shuffle_is_read_as_programs_print_it(player, printout):
     numbers = NUMBER_PRINTOUTS.get(printout, NUMBERS)
     page = checked(player, numbers, DECK_PRINTOUTS.get(printout.removeprefix("deck: "), DECK))
-    assert (page.words("#comparison"), page.value("#deck")) == (
-        "Your deck is right.",
-        by_hand(NUMBERS),
-    )
+    assert page.words("#comparison") == "Your deck is right."
+    assert page.value("#deck") == by_hand(NUMBERS)
     assert [card.text for card in page.select("#deck-read b")] == CODES
 
 
@@ -144,6 +153,45 @@ def test_the_first_wrong_swap_is_named_with_its_mistake(player, deck, position, 
     assert named in page.words("#comparison")
 
 
+@pytest.mark.parametrize("modulus", [lambda p: p, lambda p: p + 1])
+def test_positions_in_place_of_the_numbers_never_prove_a_deck_right(player, modulus):
+    printout = "".join(f"swap {51 - i} with {n % modulus(51 - i)}\n" for i, n in enumerate(NUMBERS))
+    page = checked(player, printout, student_deck(lambda p, n: n % modulus(p)))
+    assert "cannot judge your modulus. Print each number as rand()" in page.words("#comparison")
+    assert page.select(".verdict.match, .verdict.differs") == []
+
+
+@pytest.mark.parametrize(
+    ("top", "body", "named"),
+    [
+        (51, "d[j] = d[i]; d[i] = d[j]", "loses a card"),
+        (51, "d[i] = d[j]; d[j] = d[i]", "loses a card"),
+        (51, "t = d[i - 1]; d[i - 1] = d[j]; d[j] = t", "deck[p - 1]"),
+        (51, "t = d[i]; d[i] = d[i - 1]; d[i - 1] = t", "deck[p - 1]"),
+        (51, "d[i] ^= d[j]; d[j] ^= d[i]; d[i] ^= d[j]", "XOR"),
+        (52, "t = d[i]; d[i] = d[j]; d[j] = t", "position 52"),
+        (51, "t = d[i]; d[i] = d[j]; d[j // 2] = t", "None of the usual"),
+    ],
+)
+def test_a_wrong_swap_is_named_and_so_is_each_card_that_lies_twice(player, top, body, named):
+    numbers, deck = [*NUMBERS[:50], 4321, 7777][:top], [*range(52), 0]  # 4321 picks j = i.
+    for i, number in zip(range(top, 0, -1), numbers, strict=True):
+        exec(body, {"d": deck, "i": i, "j": number % (i + 1)})
+    deck = deck[:52]
+    words = checked(player, numbers, deck).words("#comparison")
+    assert named in words
+    twice = {code(card) for card in deck if deck.count(card) > 1}
+    assert twice == set(re.findall(r"\b\w[SHDC]\b", words.partition("Your deck holds")[2]))
+
+
+@pytest.mark.parametrize("form", ["{rank}{suit}", "{suit}{rank}", "{rank} of {suit}"])
+@pytest.mark.parametrize("lowest", [0, 1, 2])
+def test_ranks_as_numbers_are_refused_with_the_reason(player, form, lowest):
+    cards = (form.format(rank=card % 13 + lowest, suit=code(card)[1]) for card in DECK)
+    page = checked(player, NUMBERS, " ".join(cards))
+    assert "could be more than one card" in page.words("#field-deck-error")
+
+
 def test_a_loop_that_drew_one_number_too_few_is_named_as_a_possibility(player):
     page = checked(player, NUMBERS[:50], by_hand(NUMBERS[:50]))
     assert "If your program asked for no more numbers, its loop stops early" in page.text
@@ -152,7 +200,8 @@ def test_a_loop_that_drew_one_number_too_few_is_named_as_a_possibility(player):
 @given(st.lists(st.integers(0, 2**31), min_size=51, max_size=51), st.integers(0, 51))
 def test_a_right_deck_never_has_a_wrong_swap(numbers, count):
     found = compare(numbers[:count], dict(enumerate(map(int, by_hand(numbers).split()))))
-    assert (found.wrong_swap, [*found.differing]) == (None, [])
+    assert found.wrong_swap is None
+    assert [*found.differing] == []
 
 
 @pytest.mark.parametrize(("step", "done"), [("0", 0), ("2", 2), ("-4", 0), ("99", 3), ("x", 3)])

@@ -9,7 +9,8 @@ from tests.support.games import after_rounds, assignment, on_deal, played, stack
 from tests.support.players import plant
 from webapp import create_app
 from webapp.advisor.assignment import Level
-from webapp.cherries.shuffle.swaps import WRONG_SHUFFLES, example_numbers
+from webapp.cherries.shuffle.mistakes import WRONG_SHUFFLES
+from webapp.cherries.shuffle.swaps import example_numbers
 from webapp.sessions.database import UnavailableError
 from webapp.web.preferences import Preferences
 

@@ -74,7 +74,7 @@ def check_paste(level: Level, output: bytes | str, inputs: bytes | str = "") -> 
     report = _compare(level, blocks)
     if report.verdict is not Verdict.MATCH and "" in answers:
         reports = report, _compare(level, blocks, keeps_empty_inputs=True)
-        report = min(reports, key=lambda it: (it.has_diverged, len(it.differences)))
+        report = min(reports, key=lambda each: (each.has_diverged, len(each.differences)))
     if report.differences and not answers:
         report = _with_answers_typed_ahead(report, lines) or report
     if report.has_diverged:
@@ -96,7 +96,7 @@ def _with_answers_typed_ahead(report: Report, lines: list[str]) -> Report | None
         return None
     text = "".join(f"{line}\n" for line in lines)
     piped = check_paste(
-        report.level, _TYPED.sub(r"\1", text), " ".join(it[1] for it in _TYPED.findall(text))
+        report.level, _TYPED.sub(r"\1", text), " ".join(found[1] for found in _TYPED.findall(text))
     )
     if piped.has_diverged or len(piped.differences) >= len(report.differences):
         return None
@@ -126,7 +126,9 @@ def _tokenize(
     if answers:
         return _TokenizedBlock(block, piped, answers, doubts)
     # Some IDEs show all that was typed first, and the program's output only when it ends.
-    if typed := [it.text for it in takewhile(lambda it: whole_number(it.text) is not None, lines)]:
+    if typed := [
+        line.text for line in takewhile(lambda line: whole_number(line.text) is not None, lines)
+    ]:
         return _TokenizedBlock(block, piped[len(typed) :], typed, doubts)
     raise UncheckableError(
         "The inputs are missing. This output went through a pipe, so the answers are not in "
@@ -158,7 +160,11 @@ def _compare(
     for block, tokens, inputs, doubts in blocks:
         report.doubts += doubts
         if any(token.is_recognised for token in tokens):
-            answers = None if inputs is None else [it for it in inputs if it or keeps_empty_inputs]
+            answers = (
+                None
+                if inputs is None
+                else [answer for answer in inputs if answer or keeps_empty_inputs]
+            )
             _compare_block(report, block, deque(tokens), answers)
         elif not block.follows_command:
             _add_doubts(report, tokens)
@@ -173,7 +179,9 @@ def _compare_block(
     before = [*islice(tokens, _start_of_dialogue([*tokens]))]
     # Piped output that begins with blank lines comes from a file, where no shell can have put them.
     is_blank_start = (
-        answers is not None and tokens[0].line == 1 and not any(it.text.strip() for it in before)
+        answers is not None
+        and tokens[0].line == 1
+        and not any(token.text.strip() for token in before)
     )
     if not (block.follows_launch or is_blank_start):
         _add_doubts(report, [tokens.popleft() for _ in before])
@@ -200,7 +208,7 @@ def _after_run(run: Alignment, unknown: list[Token], *, has_more_dialogue: bool)
     if not run.is_complete:
         return _AfterRun.UNCHECKABLE if run.has_diverged else _AfterRun.IN_DOUBT
     if has_more_dialogue:
-        has_heading = any(it.text.strip() and it.line >= run.next_line for it in unknown)
+        has_heading = any(token.text.strip() and token.line >= run.next_line for token in unknown)
         return _AfterRun.ANOTHER_RUN if has_heading else _AfterRun.EXTRA_OUTPUT
     # Through a pipe, the last prompt's line goes on with a goodbye, or with a shell's prompt.
     if unknown and unknown[0].line < run.next_line and _PLAIN_WORDS.fullmatch(unknown[0].text):
@@ -213,7 +221,9 @@ def _start_of_dialogue(tokens: list[Token]) -> int:
 
     That is the first one that is recognised, or any reworded prompts that lead up to it.
     """
-    start = next((n for n, it in enumerate(tokens) if it.is_recognised and not _is_banner(it)), 0)
+    start = next(
+        (n for n, token in enumerate(tokens) if token.is_recognised and not _is_banner(token)), 0
+    )
     while start and tokens[start - 1].is_unknown_prompt and not tokens[start].questions:
         start -= 1
     if (

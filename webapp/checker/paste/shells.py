@@ -14,6 +14,7 @@ from itertools import pairwise
 from webapp.advisor.assignment import QUESTIONS, read_line
 from webapp.checker.comparison.report import Failure, LineInDoubt
 from webapp.checker.comparison.tokens import Line
+from webapp.common.ide_lines import IDE_LINE
 from webapp.common.text import whole_number
 
 _MAX_LENGTH = 300  # No more of a line is matched against the patterns below.
@@ -29,20 +30,6 @@ _PROMPT_AFTER_OUTPUT = re.compile(rf"(?<=: )(?={_NAMED_PROMPT})")
 _LAUNCH = re.compile(r"""(?:\.[/\\]\S+|\S+\.exe|(?:python3?|py|java) [\w./\\-]+)(?: *< *\S+)?""")
 # Such a command after any prompt at all, which ends in some sign.
 _ANY_LAUNCH = re.compile(r"(?:.*(?:[$%#>]|[^\x00-\x7f]) *)?(?P<command>\.[/\\][\w.-]+)")
-# Lines that IDEs, `script`, `make` and PowerShell's transcripts print around a program.
-_IDE_LINE = re.compile(
-    r"""Process\ (?:finished|returned|exited|terminated)\b.* | .*\ \(process\ \d+\)\ exited\ .*
-    | Press\ any\ key\ to\ (?:continue|close\ this\ window)[ .]* | To\ automatically\ close\ .*
-    | \.\.\.Program\ finished\ with\ exit\ code.* | Press\ ENTER\ to\ exit\ console\.
-    | Program\ ended\ with\ exit\ code.* | \[(?:Running|Done|Finished\ in|Process\ completed)\b.*
-    | ===\ Code\ Exe.*=== | (?:RUN|BUILD)\ (?:SUCCESSFUL|FINISHED|FAILED)\b.* | -{32} | \*{22}
-    | Script\ (?:started|done)\b.* | Last\ login:\ .* | make(?:\[\d+\])?:\ .* | \^[CDZ]
-    | Transcript\ (?:started|stopped),\ output\ file\ .* | (?:Windows\ )?PowerShell\ transcript\ .*
-    | (?:Start\ time|End\ time|Username|RunAs\ User|Machine|Host\ Application|Process\ ID
-        |Configuration\ Name|Platform|OS|PS\w+|\w+Version):.*
-    | "?(?:[A-Z]:\\.*\.exe|/\S*/cmake-build-\S*)"?""",
-    re.VERBOSE,
-)
 
 _BAD_MEMORY = Failure(
     "memory",
@@ -126,7 +113,7 @@ def _block_after(text: str, block: Block) -> Block | None:
     """If a line is a shell's or an IDE's, close the block and return the next."""
     crash = next((cause for pattern, cause in _CRASHES if pattern.match(text)), None)
     prompt = _SHELL_PROMPT.match(text) or _ANY_LAUNCH.fullmatch(text)
-    if not (crash or prompt or _IDE_LINE.fullmatch(text)):
+    if not (crash or prompt or IDE_LINE.fullmatch(text)):
         return None
     block.crash = crash
     command = prompt["command"].strip() if prompt else ""
@@ -141,7 +128,7 @@ def undo_console_effects(lines: list[Line]) -> tuple[list[Line], list[LineInDoub
     complaints = [line for line in lines if _NO_SUCH_COMMAND.fullmatch(line.text)]
     lines, echoes = _without_echoes([line for line in lines if line not in complaints])
     lines, enters = _without_extra_enters(lines)
-    return lines, [*(LineInDoubt(*it, FROM_SYSTEM) for it in complaints), *echoes, *enters]
+    return lines, [*(LineInDoubt(*line, FROM_SYSTEM) for line in complaints), *echoes, *enters]
 
 
 def _without_interrupt(text: str) -> str:
@@ -168,7 +155,9 @@ def _with_spaces_restored(lines: list[Line]) -> list[Line]:
 
 def _without_echoes(lines: list[Line]) -> tuple[list[Line], list[LineInDoubt]]:
     """Drop the lines that repeat an answer, if every answer has one."""
-    asked = [(found[1], after) for it, after in pairwise(lines) if (found := read_line(it.text))]
+    asked = [
+        (found[1], after) for line, after in pairwise(lines) if (found := read_line(line.text))
+    ]
     if not asked or any(answer.text != after.text for answer, after in asked):
         return lines, []
     echoes = {after for _, after in asked}
@@ -178,8 +167,8 @@ def _without_echoes(lines: list[Line]) -> tuple[list[Line], list[LineInDoubt]]:
 
 def _without_extra_enters(lines: list[Line]) -> tuple[list[Line], list[LineInDoubt]]:
     """Move an answer up to its prompt, if that prompt elsewhere has its answer beside it."""
-    answered = {found[0] for line in lines if (found := read_line(line.text))}
-    usual = {prompt for question in answered for prompt in (question.prompt, question.retry_prompt)}
+    answered = [line.text for line in lines if read_line(line.text)]
+    usual = {prompt for prompt in _PROMPTS if any(text.startswith(prompt) for text in answered)}
     kept: list[Line] = []
     doubts, last_written = [], 0
     for line in lines:

@@ -11,7 +11,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from webapp.blackjack import RANK_LETTERS
-from webapp.cherries.cards import FULL_DECK, SUIT_LETTERS, SUIT_SIZE
+from webapp.cherries.cards import FULL_DECK, SUIT_LETTERS, SUIT_SIZE, code
+from webapp.common.ide_lines import IDE_LINE
 from webapp.common.text import as_shown
 from webapp.web.pictures import RANK_NAMES
 
@@ -21,13 +22,20 @@ MAX_COLUMNS = 8
 _SUITS = dict(zip("shdc♠♥♦♣", SUIT_LETTERS * 2, strict=True))
 _RANKS = {name: rank for rank, name in enumerate(RANK_NAMES)}
 _RANKS |= {letter.lower(): rank for rank, letter in enumerate(RANK_LETTERS)}
+_NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_RANKS |= {word: rank for rank, word in enumerate(_NUMBER_WORDS, 1)}
 _NUMBER = r"(?P<number>(?<![\w.])-\d+|\d+(?:\.\d+)?)"
-_RANK, _SUIT = r"(?P<rank>ace|jack|queen|king|10|[2-9atjqk])", r"(?P<suit>[shdc♠♥♦♣])"
+_RANK, _SUIT = f"(?P<rank>{'|'.join(_RANKS)})", r"(?P<suit>[shdc♠♥♦♣])"
 _SUIT_ENDING = r"(?:pades?|earts?|iamonds?|lubs?)?"
 # The ways to write a card: `9D`, `9 D` or `9 of diamonds`, and `D9`.
 _NOTATIONS = tuple(
     rf"(?<![^\W_])(?ai:{card})(?![^\W_])"
     for card in (rf"{_RANK}(?: of | ){{0,1}}{_SUIT}{_SUIT_ENDING}", rf"{_SUIT}{_RANK}")
+)
+# A card like `13H`. Programs number the ranks from 0, 1 or 2, so it could be any of three.
+_NUMBERED_RANK = re.compile(
+    rf"(?<![\w.])(?ai:(?:[01]|1[1-4]|one)(?: of | )?[shdc♠♥♦♣]{_SUIT_ENDING}"
+    r"|[shdc](?:[01]|1[1-4]))(?!\w)"
 )
 _LARGE = 1000  # No card, position or heading has such a number, but nearly all from rand() do.
 
@@ -64,14 +72,16 @@ def read_numbers(text: str) -> Reading:
     {0: 41, 1: 18467}
     """
     rows, notes = _rows_of(text)
-    rows = [numbers for row in rows if (numbers := [it for it in row if not it.is_card])]
-    above_deck = [it.number for row in rows for it in row if it.number > DECK_SIZE]
+    rows = [numbers for row in rows if (numbers := [value for value in row if not value.is_card])]
+    above_deck = [value.number for row in rows for value in row if value.number > DECK_SIZE]
     if len(above_deck) in (DECK_SIZE - 1, DECK_SIZE) and min(above_deck) > _LARGE:
-        left_out = ["The small numbers were left out."] * (sum(map(len, rows)) > len(above_deck))
-        return Reading(dict(enumerate(above_deck)), notes + left_out)
+        if sum(map(len, rows)) > len(above_deck):
+            notes.append("The small numbers were left out.")
+        return Reading(dict(enumerate(above_deck)), notes)
     table = _table_of(rows)
-    notes += ["The column that counts the swaps was left out."] * bool(table.counter)
-    large = [it for it in table.columns if max(it, default=Value(0)).number > DECK_SIZE]
+    if table.counter:
+        notes.append("The column that counts the swaps was left out.")
+    large = [column for column in table.columns if max(column, default=Value(0)).number > DECK_SIZE]
     columns = large or table.columns
     if len(columns) > 1:
         raise UnreadableError(
@@ -90,12 +100,19 @@ def read_deck(text: str) -> Reading:
     {0: 34, 1: 35, 2: 0}
     """
     last, notes = _last_deck_in(text)
+    if numbered_rank := _NUMBERED_RANK.search(last):
+        raise UnreadableError(
+            f"“{numbered_rank[0]}” could be more than one card, since programs number the ranks in "
+            "different ways. Write the ranks as A, 2 to 10, J, Q and K, or each card as 0 to 51."
+        )
     rows, left_out = _rows_of(last)
     of_cards = [row for row in rows if max(row).number < _LARGE] or rows
-    notes += left_out + ["The lines with numbers from rand() were left out."] * (of_cards != rows)
+    notes += left_out
+    if of_cards != rows:
+        notes.append("The lines with numbers from rand() were left out.")
     table = _table_of(of_cards)
-    numbered = [it for it in table.columns if not any(value.is_card for value in it)]
-    columns = {tuple(value.number for value in it) for it in numbered or table.columns}
+    numbered = [column for column in table.columns if not any(value.is_card for value in column)]
+    columns = {tuple(value.number for value in column) for column in numbered or table.columns}
     if len(columns) > 1:
         raise UnreadableError(
             "Each line has several numbers that could be the card. Print only the card, or its "
@@ -111,11 +128,15 @@ def read_deck(text: str) -> Reading:
         cards = [card - 1 for card in cards]
         notes.append("Your cards run from 1 to 52, so 1 was taken off each.")
     if wrong := [card for card in cards if card not in FULL_DECK]:
-        raise UnreadableError(f"{wrong[0]} is no card. Use 0 to 51, or codes like TS.")
-    if len(set(cards)) < len(cards) < DECK_SIZE:
         raise UnreadableError(
-            f"Only {len(cards)} cards were found, some of them twice, so they may have been "
-            "misread. Print each as its number, or like 4H."
+            f"{wrong[0]} is no card. Use 0 to 51, or codes like TS. If your program put it in the "
+            "deck, look for a loop that starts at position 52, which is past the array's end."
+        )
+    if len(set(cards)) < len(cards) < DECK_SIZE:
+        twice = code(max(cards, key=cards.count))
+        raise UnreadableError(
+            f"Only {len(cards)} cards were found, some of them twice, such as {twice}, so they "
+            "may have been misread. Print each as its number, or like 4H."
         )
     return Reading(dict(zip(_positions(table.counter, len(cards)), cards, strict=True)), notes)
 
@@ -139,7 +160,8 @@ def _positions(index: list[int] | None, count: int) -> Sequence[int]:
 
 def _rows_of(text: str) -> tuple[list[list[Value]], list[str]]:
     """Return the values on each line that has any, and a note on each heading that was left out."""
-    card = max(_NOTATIONS, key=lambda it: len(re.findall(it, text)))
+    text = "\n".join(line for line in text.splitlines() if not IDE_LINE.fullmatch(line.strip()))
+    card = max(_NOTATIONS, key=lambda notation: len(re.findall(notation, text)))
     value = re.compile(f"{card}|{_NUMBER}")
     if len(value.findall(text)) > MAX_VALUES:
         raise UnreadableError(f"There are over {MAX_VALUES:,} numbers. Paste just one shuffle.")

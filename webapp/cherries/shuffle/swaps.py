@@ -1,13 +1,14 @@
 """Follows the prescribed shuffle swap by swap, and finds where a student's deck parts from it."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product, zip_longest
 from typing import NamedTuple
 
 from webapp.cherries.cards import FULL_DECK, Cards, code, rank, shuffled
+from webapp.cherries.shuffle.mistakes import ORDER, TOP, WRONG_SHUFFLES
 
-TOP = SWAPS = len(FULL_DECK) - 1  # The highest position, and how many swaps a shuffle takes.
+SWAPS = TOP  # A shuffle has one for each position but 0.
 SORTED = tuple(sorted(FULL_DECK))
 Deck = Mapping[int, int]  # The card at each position that the student gave.
 
@@ -39,49 +40,6 @@ def swaps_for(numbers: Sequence[int]) -> list[Swap]:
     ]
 
 
-class WrongShuffle(NamedTuple):
-    """A usual mistake, as a way to shuffle."""
-
-    name: str
-    advice: str
-    positions: range  # In the order of its loop.
-    other: Callable[[int, int], int]  # Picks the other position, from a position and a number.
-    loses_a_card: bool = False
-
-    def decks(self, numbers: Sequence[int]) -> list[Cards]:
-        """Return the deck after each swap."""
-        deck, decks = [*SORTED], []
-        for position, number in zip(self.positions, numbers, strict=False):
-            other = self.other(position, number)
-            moved, deck[position] = deck[position], deck[other]
-            deck[other] = deck[other] if self.loses_a_card else moved
-            decks.append(tuple(deck))
-        return decks
-
-
-_DOWN, _UP = range(TOP, 0, -1), range(TOP + 1)
-_MODULUS = "Use `rand() % (p + 1)`, so that a card can also stay where it is."
-_ANY = "That is not fair, as the table below shows. Use `rand() % (p + 1)`, from 51 down to 1."
-_ORDER = "The assignment's loop goes from position 51 down to 1."
-# fmt: off
-WRONG_SHUFFLES = (
-    WrongShuffle("the wrong modulus, `rand() % p`", _MODULUS, _DOWN, lambda p, n: n % p),
-    WrongShuffle("the wrong modulus, `rand() % p + 1`", _MODULUS, _DOWN, lambda p, n: n % p + 1),
-    WrongShuffle("the wrong modulus, `rand() % 51`", _ANY, _DOWN, lambda _, n: n % TOP),
-    *(
-        WrongShuffle("a swap with any position, `rand() % 52`", _ANY, loop, lambda _, n: n % 52)
-        for loop in (_DOWN, range(TOP, -1, -1), _UP, _UP[:-1])
-    ),
-    WrongShuffle("a loop that starts at position 50", _ORDER, _DOWN[1:], lambda p, n: n % (p + 1)),
-    WrongShuffle("a loop that runs upwards", _ORDER, _UP[:-1], lambda p, n: p + n % (52 - p)),
-    WrongShuffle("a loop that runs upwards", _ORDER, _UP[1:], lambda p, n: n % (p + 1)),
-    WrongShuffle("a loop that runs upwards", _ORDER, _UP, lambda p, n: n % (p + 1)),
-    WrongShuffle("a swap that loses a card", "Keep one card in a third variable while you swap.",
-                 _DOWN, lambda p, n: n % (p + 1), loses_a_card=True),
-)
-# fmt: on
-
-
 class Comparison(NamedTuple):
     """What a student's deck shows."""
 
@@ -93,6 +51,21 @@ class Comparison(NamedTuple):
 
 def compare(numbers: Sequence[int], deck: Deck) -> Comparison:
     """Compare a student's deck with the one that their numbers should give."""
+    found = _compare_cards(numbers, deck)
+    twice = [code(card) for card, count in Counter(deck.values()).items() if count > 1]
+    if not twice:
+        return found
+    sentence = f"{found.sentence} Your deck holds {', '.join(twice)} more than once."
+    return found._replace(sentence=sentence, is_right=False)
+
+
+def look_like_positions(numbers: Sequence[int]) -> bool:
+    """Say whether some numbers are all so small that a `%` must have been applied to them."""
+    return bool(numbers) and max(numbers) <= TOP
+
+
+def _compare_cards(numbers: Sequence[int], deck: Deck) -> Comparison:
+    """Find the cards that differ, and the reason."""
     right = deck_after(numbers)
     # A position is settled once its own swap is done. The last swap settles position 0 too.
     lowest = 0 if len(numbers) >= SWAPS else TOP + 1 - len(numbers)
@@ -112,6 +85,12 @@ def compare(numbers: Sequence[int], deck: Deck) -> Comparison:
 def _without_a_difference(numbers: Sequence[int], deck: Deck) -> Comparison:
     """Say how much was shown to be right."""
     count, is_whole = len(numbers), len(deck) == len(FULL_DECK)
+    if count >= SWAPS and look_like_positions(numbers):
+        return Comparison(
+            "Your swaps fit these numbers. But they are all under 52, so they were taken for "
+            "positions, and this page cannot judge your modulus. Print each number as `rand()` "
+            "gives it, before the `%`."
+        )
     if count >= SWAPS:
         sentence = "Your deck is right." if is_whole else f"These {len(deck)} cards are right."
         return Comparison(sentence, is_right=True)
@@ -119,7 +98,7 @@ def _without_a_difference(numbers: Sequence[int], deck: Deck) -> Comparison:
     if count and deck == dict(enumerate(deck_after(numbers))):
         return Comparison(
             f"{sentence} Your deck is what these {count} swaps give. If your program asked for no "
-            f"more numbers, its loop stops early, at position {TOP + 1 - count}. {_ORDER}"
+            f"more numbers, its loop stops early, at position {TOP + 1 - count}. {ORDER}"
         )
     return Comparison(f"{sentence} The swaps so far are right." if count and is_whole else sentence)
 
@@ -142,16 +121,14 @@ def _usual_mistake(numbers: Sequence[int], cards: Cards) -> Comparison | None:
     """Find a usual mistake that gives the student's very deck."""
     right = [swap.deck for swap in swaps_for(numbers)]
     if cards in (SORTED, *right):
-        position = TOP - max(done for done, it in enumerate((SORTED, *right)) if it == cards)
-        sentence = f"This deck comes from a loop that stops early. {_ORDER}"
+        position = TOP - max(done for done, deck in enumerate((SORTED, *right)) if deck == cards)
+        sentence = f"This deck comes from a loop that stops early. {ORDER}"
         if cards == SORTED:
             sentence = "Your deck was never changed. A function that swaps needs pointers."
         return Comparison(sentence, wrong_swap=position)
     for wrong in WRONG_SHUFFLES:
-        decks = wrong.decks(numbers)
-        # With some numbers missing, the positions that the loop has passed can still be compared.
-        passed = 0 if len(decks) == len(wrong.positions) else TOP + 1 - len(decks)
-        if len(decks) > 3 and decks[-1][passed:] == cards[passed:]:
+        if wrong.gives(numbers, cards):
+            decks = wrong.decks(numbers)
             done = next(n for n, (a, b) in enumerate(zip_longest(right, decks)) if a != b)
             sentence = f"This deck comes from {wrong.name}. {wrong.advice}"
             return Comparison(sentence, wrong_swap=TOP - done)
@@ -166,7 +143,7 @@ def _unknown_mistake(numbers: Sequence[int], cards: Cards, position: int) -> Com
     settled = TOP + 1 - len(numbers[:SWAPS])
     firsts = (deck_after([other, *numbers[1:]])[settled:] for other in SORTED)
     if position == TOP and (len(numbers) <= 3 or cards[settled:] not in firsts):
-        too_few = " There are too few numbers to judge it." * (len(numbers) < SWAPS)
+        too_few = " There are too few numbers to judge it." if len(numbers) < SWAPS else ""
         return Comparison(
             f"{sentence} No usual mistake explains this.{too_few} Check under “What was read” that "
             "these are the very numbers which made this deck: each call of rand() gives a new one."

@@ -49,6 +49,7 @@ def page() -> str:
         form=form,
         is_example=is_example,
         numbers=numbers,
+        are_positions=swaps.look_like_positions(numbers),
         swaps=steps,
         step=step,
         deck=None if form.rand.errors else swaps.deck_after(numbers[:step]),
