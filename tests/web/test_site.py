@@ -3,7 +3,9 @@
 import pytest
 
 from tests.support.players import Page
+from webapp.common.errors import SetupError
 from webapp.sessions.schema import players
+from webapp.web import assets
 
 
 def test_every_link_and_asset_leads_somewhere(player):
@@ -24,7 +26,8 @@ def test_every_response_has_the_security_headers(player, path):
     headers = player.request("GET", path).headers
     assert "default-src 'none'" in headers["Content-Security-Policy"]
     assert "unsafe" not in headers["Content-Security-Policy"]
-    assert (headers["X-Content-Type-Options"], headers["X-Frame-Options"]) == ("nosniff", "DENY")
+    assert headers["X-Content-Type-Options"] == "nosniff"
+    assert headers["X-Frame-Options"] == "DENY"
 
 
 @pytest.mark.parametrize(("scheme", "is_secure"), [("http", False), ("https", True)])
@@ -70,7 +73,8 @@ def test_an_error_page_leads_back_to_the_games(player, path, status):
 @pytest.mark.parametrize("host", ["a..b", "a" * 300])
 def test_a_host_that_flask_cannot_use_gets_a_plain_400(app, host):
     reply = app.test_client().get("/", environ_overrides={"HTTP_HOST": host})
-    assert (reply.status_code, reply.mimetype) == (400, "text/plain")
+    assert reply.status_code == 400
+    assert reply.mimetype == "text/plain"
 
 
 def test_a_fault_of_ours_gets_a_page_without_a_traceback(app, player):
@@ -91,3 +95,10 @@ def test_the_rules_give_the_c_signatures_and_both_games_rulings(player):
     assert "int getCard(int num, int *pTotal, int *pNumAces)" in page.text
     assert "Dealer total must be between 17 and 26!" in page.text
     assert [h.text for h in page.select("h3")].count("Rulings") == 2
+
+
+@pytest.mark.parametrize("script", ["export const a = 1;", 'import {\n  a } from "./b.js";'])
+def test_a_script_that_cannot_be_joined_is_refused_at_the_start(tmp_path, script):
+    (tmp_path / "odd.js").write_text(script)
+    with pytest.raises(SetupError, match=r"odd\.js"):
+        assets.scripts(tmp_path)

@@ -1,16 +1,21 @@
-"""Serves the style sheets as one file and the scripts as another, for browsers to keep for good."""
+"""Serves the style sheets as one file and the scripts as another, for browsers to keep for good.
+
+As modules, the scripts would take a dozen more requests, and would run only after the page had been
+drawn without them. docs/performance.md has the measurement.
+"""
 
 import gzip
 import hashlib
 import re
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Any
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, request, url_for
+
+from webapp.common.errors import SetupError
 
 # Windows lets any program redefine a file type, and browsers are told not to guess.
-TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".png": "image/png"}
 FIRST_SHEETS = ("tokens", "base", "controls", "cards", "game")  # The others override these.
 # The only two forms of `import` and `export` that the scripts use.
 _IMPORT = re.compile(r'(?m)^import (?P<names>\{.*\}) from "\./(?P<module>\w+)\.js";$')
@@ -19,7 +24,7 @@ _EXPORT = re.compile(r"(?m)^export (?=(?:async )?(?:function|class) (\w+))")
 
 def style_sheets(folder: Path) -> str:
     """Join the style sheets."""
-    names = dict.fromkeys([*FIRST_SHEETS, *sorted(it.stem for it in folder.glob("*.css"))])
+    names = dict.fromkeys([*FIRST_SHEETS, *sorted(path.stem for path in folder.glob("*.css"))])
     return "\n".join((folder / f"{name}.css").read_text(encoding="utf-8") for name in names)
 
 
@@ -28,11 +33,17 @@ def scripts(folder: Path) -> str:
 
     Each module becomes a function that returns its exports, and runs after those that it imports.
     """
-    sources = {it.stem: it.read_text(encoding="utf-8") for it in sorted(folder.glob("*.js"))}
-    imports = {name: [it["module"] for it in _IMPORT.finditer(sources[name])] for name in sources}
+    sources = {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.js"))}
+    imports = {
+        name: [found["module"] for found in _IMPORT.finditer(sources[name])] for name in sources
+    }
     parts = []
     for name in TopologicalSorter(imports).static_order():
         body = _EXPORT.sub("", _IMPORT.sub(r"const \g<names> = modules.\g<module>;", sources[name]))
+        if left := re.search(r"(?m)^\s*(?:import|export)\b.*", body):
+            raise SetupError(
+                f"static/{name}.js has a line that cannot be joined: {left[0].strip()}"
+            )
         exports = ", ".join(_EXPORT.findall(sources[name]))
         parts.append(f"modules.{name} = (() => {{\n{body}return {{ {exports} }};\n}})();\n")
     return '"use strict";\n{\nconst modules = {};\n' + "".join(parts) + "}\n"
@@ -45,15 +56,13 @@ def init_app(app: Flask) -> None:
         "site.css": style_sheets(folder).encode(),
         "site.js": scripts(folder).encode(),
         "site.svg": (folder / "favicon.svg").read_bytes(),
-    }
+    } | {icon.name: icon.read_bytes() for icon in folder.glob("icon-*.png")}
     packed = {name: gzip.compress(data) for name, data in files.items()}
     hashes = {name: hashlib.sha256(data).hexdigest()[:10] for name, data in files.items()}
 
-    url_for: Any = app.jinja_env.globals["url_for"]
-
     @app.template_global()
     def asset(name: str) -> str:
-        return str(url_for("bundle", name=name, v=hashes[name]))
+        return url_for("bundle", name=name, v=hashes[name])
 
     @app.get("/assets/<name>")
     def bundle(name: str) -> Response:

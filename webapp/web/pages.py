@@ -24,6 +24,12 @@ def rules() -> str:
     return render_template("web/rules.html")
 
 
+@home.get("/manifest.webmanifest")
+def manifest() -> Response:
+    """Describe the site to a phone that keeps it on its home screen."""
+    return Response(render_template("web/manifest.json"), mimetype="application/manifest+json")
+
+
 @forget.get("/", endpoint="page")
 def forget_page() -> str:
     """Ask first, since this cannot be undone."""
