@@ -5,6 +5,7 @@ import { pressOfButton, pressOfKey } from "./queue.js";
 
 // Presses 500 ms apart are a double click, and presses 550 ms apart are not.
 const DOUBLE_CLICK_MS = 525;
+const FINGER_PIXELS = 50;
 const CONTROLS = "button, a, summary";
 
 export function listenToPresses(queue) {
@@ -39,22 +40,33 @@ function ignore(event, hint) {
   showHint(hint);
 }
 
-// A second click is one that falls where the first one's button was, whatever is there by now.
+// A second click falls on the first one's button, or within a finger's width on whatever replaced it.
+// Taps that hurry the computer's turn go on being ignored until they pause, lest one lands on Quit.
 function ignoreSecondClicks() {
   let first = null;
   addEventListener("click", (event) => {
     if (!event.detail || !byId("game")) return;  // A key press makes a click without a count.
-    const { clientX: x, clientY: y } = event;
+    const { clientX: x, clientY: y, timeStamp: time } = event;
     const control = event.target.closest(CONTROLS);
-    const box = first && event.timeStamp - first.time < DOUBLE_CLICK_MS && first.box;
-    if (box && x >= box.left && x <= box.right && y >= box.top && y <= box.bottom) {
+    if (first && time - first.time < DOUBLE_CLICK_MS && isSamePlace(first, x, y, control)) {
       ignore(event, "A double click counts once.");
+      if (first.isHurrying) first.time = time;
+      if (document.activeElement === document.body) focusNextStep();  // The click took it away.
     } else if (control?.matches("main :not([data-repeats])")) {
-      first = { time: event.timeStamp, box: control.getBoundingClientRect() };
+      first = { time, x, y, box: control.getBoundingClientRect(), label: control.textContent };
+    } else if (event.target.closest(".revealing")) {
+      first = { time, x, y, box: byId("game").getBoundingClientRect(), isHurrying: true };
     } else {
       first = null;
     }
   }, { capture: true });
+}
+
+function isSamePlace(first, x, y, control) {
+  const { left, right, top, bottom } = first.box;
+  const isInBox = x >= left && x <= right && y >= top && y <= bottom;
+  const isSameButton = control && control.textContent === first.label;
+  return isInBox && (isSameButton || Math.hypot(x - first.x, y - first.y) <= FINGER_PIXELS);
 }
 
 // A second Enter is in the same place unless the player has moved the focus, or typed, in between.
@@ -102,17 +114,35 @@ function dismissBanner(event, control) {
 function submit(event, button, queue) {
   event.preventDefault();
   if (event.detail && !button.closest(".felt")) focusNextStep();  // So that Enter plays on.
+  if (button.matches("[data-scrolls-up]")) scrollTo(0, 0);  // What it brings is on the table.
   const input = button.form.id === "ask" && byId("answer");
-  if (!input) return queue.add(pressOfButton(button));
+  if (!input) {
+    queue.add(pressOfButton(button));
+    if (button.form.matches("#pick, #undo, #restart")) clearHalfTypedAnswer();
+    return;
+  }
   if (!input.value && queue.hasFailed) return queue.send();
   queue.add({ ...pressOfButton(button), name: input.value || "an empty answer" });
   input.value = "";
 }
 
+// The next question must not inherit what was typed for this one.
+function clearHalfTypedAnswer() {
+  const input = byId("answer");
+  if (!input?.value) return;
+  showHint(`The “${input.value}” that you typed was not sent.`);
+  input.value = "";
+}
+
 // A letter plays cherries. A digit goes to the advisor's input, wherever the focus was.
+// A focused list, such as Decks, takes digit keys only until its value has changed.
 function listenToKeys(queue) {
+  let chosenIn = null;
+  addEventListener("change", ({ target }) => { chosenIn = target; });
+  addEventListener("focusout", () => { chosenIn = null; });
   addEventListener("keydown", (event) => {
-    const isTyping = event.target.matches("input[type=text], select, textarea");
+    const isChoosing = event.target.matches("select") && event.target !== chosenIn;
+    const isTyping = isChoosing || event.target.matches("input[type=text], textarea");
     if (isTyping || event.defaultPrevented || hasModifier(event)) return;
     if (/^[0-9-]$/.test(event.key)) byId("answer")?.focus({ preventScroll: true });
     if (event.key === "Enter" && event.target.matches(".finished #status")) showHint("The game is over.");

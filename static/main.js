@@ -1,9 +1,11 @@
 // Starts the other scripts. Both games are fully playable without any of them, and the rules of
 // neither are here: every move is a form that goes to the server.
+import { copyOnRequest } from "./copy.js";
 import { listenToPresses } from "./input.js";
 import { clearAfterForget, keepTheFocus, renewAfterBack } from "./page.js";
 import { runPicker } from "./picker.js";
 import { PressQueue } from "./queue.js";
+import { revealComputersTurns } from "./reveal.js";
 import { keepSwitches } from "./switches.js";
 import { updateToolsInPlace } from "./tools.js";
 
@@ -19,7 +21,10 @@ if (needed.every(Boolean) && window.CSS?.supports("selector(:is(a))")) {
   renewAfterBack();
   clearAfterForget();
   runPicker();
-  listenToPresses(new PressQueue());
+  const queue = new PressQueue();
+  listenToPresses(queue);
+  revealComputersTurns(queue);
+  copyOnRequest();
   updateToolsInPlace();
   keepSwitches();
   keepTheFocus();

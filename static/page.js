@@ -25,11 +25,13 @@ export async function fetchPage(address, options = {}) {
 }
 
 export function showPage(fresh) {
+  dispatchEvent(new Event("beforepageupdate"));
   const focused = document.activeElement;
   const wasOnMainButton = focused.matches("#move .primary");
   for (const element of fresh.querySelectorAll("[autofocus]")) element.removeAttribute("autofocus");
   document.title = fresh.title;
   morph(byId("main"), fresh.getElementById("main"));
+  document.querySelector("#move .error")?.closest("details")?.setAttribute("open", "");
   const isLost = !focused.isConnected || focused.disabled || focused === document.body;
   if (isLost || wasOnMainButton) focusNextStep();
   announceChanges();
@@ -54,11 +56,15 @@ export function keepTheFocus() {
   });
 }
 
-// A new node is spoken even if its words are the same as the last.
-function announceChanges() {
+export function announceChanges() {
   const parts = document.querySelectorAll("#main [data-announce], #move .error");
+  announce([...parts].map((part) => part.textContent).join(" "));
+}
+
+// A new node is spoken even if its words are the same as the last.
+export function announce(text) {
   const words = document.createElement("span");
-  words.textContent = [...parts].map((part) => part.textContent).join(" ").replace(/\s+/g, " ").trim();
+  words.textContent = text.replace(/\s+/g, " ").trim();
   byId("announcer")?.replaceChildren(words);
 }
 

@@ -14,7 +14,7 @@ export function runPicker() {
       digits = "";
       if (picker.open) close();
       else open();
-    } else if (picker?.open && !event.target.matches("#table, #table p")) {
+    } else if (picker?.open && !isOnBackground(event.target)) {
       if (event.target.closest("#close-picker")) event.preventDefault();
       close();
     }
@@ -31,6 +31,10 @@ export function runPicker() {
     else return;
     event.preventDefault();
   });
+}
+
+function isOnBackground(target) {
+  return target.closest(".picker") && !target.closest("a, button");
 }
 
 function choice(number) {

@@ -10,7 +10,7 @@ const RETRY_MS = 3000;
 
 export function pressOfButton(button) {
   const meaning = meaningOf(button);
-  const visibleFields = [...button.form.elements].filter((it) => it.matches("select, [type=text]"));
+  const visibleFields = [...button.form.elements].filter((field) => field.matches("select, [type=text]"));
   return {
     name: button.dataset.name ?? button.firstChild.textContent.trim(),
     findButton: () => buttons().find((other) => meaningOf(other) === meaning),
@@ -19,7 +19,7 @@ export function pressOfButton(button) {
 }
 
 export function pressOfKey(letter, name) {
-  return { name, findButton: () => buttons().find((it) => it.dataset.key === letter), fields: [] };
+  return { name, findButton: () => buttons().find((other) => other.dataset.key === letter), fields: [] };
 }
 
 export class PressQueue {
@@ -28,6 +28,7 @@ export class PressQueue {
   #link = null;  // One that was clicked, and waits for the presses.
   #dropped = [];  // The names of the presses that were dropped since the queue was last empty.
   #isSending = false;
+  #isInDoubt = false;  // Whether a discarded press may have changed the game after all.
   #timer = 0;
   hasFailed = false;
 
@@ -58,10 +59,24 @@ export class PressQueue {
   // Closes the banner, and gives up the presses that could not be sent.
   // The server may already have applied the first of them.
   clear() {
-    if (this.hasFailed) this.#presses = [];
-    if (!this.length) this.#finish({ followsLink: false });
     hideTrouble();
+    if (this.hasFailed) {
+      this.#presses = [];
+      this.#isInDoubt = true;
+      showTrouble("The first press may have counted, so this page may be out of date.");
+    }
+    if (!this.length) this.#finish({ followsLink: false });
     this.#show();
+  }
+
+  // Shows the game as the server has it, as soon as the server answers.
+  async #catchUp() {
+    const fresh = await fetchPage(location.href).catch(() => null);
+    if (!this.#isInDoubt || this.length || this.#isSending) return;
+    if (!fresh) return void setTimeout(() => this.#catchUp(), RETRY_MS);
+    this.#isInDoubt = false;
+    hideTrouble();
+    showPage(fresh);
   }
 
   async send() {
@@ -98,7 +113,8 @@ export class PressQueue {
     const wasAlreadyApplied = game?.dataset.attempt === this.#request.body.get("attempt");
     const staleNote = fresh.querySelector("[data-note=stale]");
     if (wasAlreadyApplied) staleNote?.remove();
-    if (this.hasFailed) hideTrouble();
+    if (this.hasFailed || this.#isInDoubt) hideTrouble();
+    this.#isInDoubt = false;
     this.#presses.shift();
     this.#request = null;
     this.hasFailed = false;
@@ -124,6 +140,7 @@ export class PressQueue {
     byId("shoe")?.reset();  // So that the box shows the number of decks that the odds assume.
     if (document.activeElement.matches("body, #trouble *")) focusNextStep();
     if (link && followsLink) location.assign(link.address);
+    if (this.#isInDoubt) this.#catchUp();
   }
 
   #show() {
@@ -137,8 +154,8 @@ export class PressQueue {
       if (this.length) button.disabled = false;  // By its turn, Undo may have something to undo.
     }
     if (this.hasFailed) {
-      const cause = `${names[0]} is not confirmed: the server is busy or out of reach.`;
-      showTrouble(`${cause} Your presses are kept until it is back.`, { canRetry: true });
+      const text = `${names[0]} is not confirmed: no answer from the server. Your presses are kept.`;
+      showTrouble(text, { canRetry: true });
     }
   }
 }

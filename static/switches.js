@@ -24,14 +24,14 @@ function showShortcuts() {
 }
 
 export function keepSwitches() {
-  let knownPanel = null;  // The greeting has no panel, so one may come with a later update.
+  let knownPanel = null;  // An update of the page may bring a new one.
+  const teach = new URLSearchParams(location.search).get("teach");
+  if (teach === "0" || teach === "1") rememberSwitch("trace", teach === "1");
 
   function restore() {
     const [shortcuts, panel] = [byId("shortcuts"), byId("trace")];
     if (shortcuts) shortcuts.checked = isSwitchedOn("shortcuts", shortcuts.checked);
-    if (panel && panel !== knownPanel) {
-      panel.open = isSwitchedOn("trace", matchMedia("(min-width: 56rem)").matches);
-    }
+    if (panel && panel !== knownPanel) panel.open = isSwitchedOn("trace", panel.open);
     knownPanel = panel;
     showShortcuts();
   }

@@ -31,7 +31,7 @@ export function updateToolsInPlace() {
   addEventListener("keydown", (event) => {
     if (event.target.matches("input, select, textarea") || hasModifier(event)) return;
     const buttons = [...document.querySelectorAll("[data-in-place] [aria-keyshortcuts]")];
-    const button = buttons.find((it) => it.getAttribute("aria-keyshortcuts") === event.key);
+    const button = buttons.find((other) => other.getAttribute("aria-keyshortcuts") === event.key);
     if (!button) return;
     event.preventDefault();
     button.click();

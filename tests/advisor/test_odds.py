@@ -41,11 +41,14 @@ def test_the_chance_of_going_over_counts_the_cards_in_play(up, chance):
 @pytest.mark.parametrize(("cards", "level"), [((2, 3), "2-card"), ((2, 3, 4), "3-card")])
 def test_at_the_levels_limit_there_is_only_standing(cards, level):
     odds = advise(cards, None, 6, Level(level))
-    assert (odds.hit, odds.best_move) == (None, "stand")
+    assert odds.hit is None
+    assert odds.best_move == "stand"
 
 
 @pytest.mark.parametrize(("cards", "up"), [((1,) * 5, None), ((1,) * 4, 1)])
 def test_a_hand_that_the_decks_cannot_hold_is_named(cards, up):
-    with pytest.raises(ImpossibleHandError, match="One deck holds only 4 aces, but 5 are in play"):
+    with pytest.raises(
+        ImpossibleHandError, match="One deck holds only four aces, but five are in play"
+    ):
         advise(cards, up, 1, Level.UNLIMITED)
     assert sum(advise(cards, up, 2, Level.UNLIMITED).hit) == pytest.approx(1)

@@ -8,7 +8,7 @@ from tests.support.players import ClientPlayer
 from webapp import create_app
 from webapp.advisor.assignment import Level
 from webapp.advisor.odds import advise
-from webapp.web.templating import percent
+from webapp.odds.wording import percent
 
 
 def test_the_advisor_advises_beside_the_dialogue_and_never_in_it(player):
@@ -17,7 +17,7 @@ def test_the_advisor_advises_beside_the_dialogue_and_never_in_it(player):
     assert shown(player.answer("2")) == figures(advise((10, 2), None, 6, Level.THREE_CARD))
     page = player.submit("#table", up="5", decks="2")
     assert shown(page) == figures(advise((10, 2), 5, 2, Level.THREE_CARD))
-    assert page.words("#best-move") == "Against a 5, your best move is No."
+    assert page.words("#best-move").startswith("Stand against a 5.")
     assert player.transcript("3-card").splitlines()[2:] == ["Total(s): 12"]
 
 
@@ -47,16 +47,14 @@ def test_an_impossible_table_changes_nothing(player, up, decks):
 def test_the_advice_says_which_up_card_it_assumes(player):
     player.open("/advisor/unlimited/")
     page = player.answer("13 6")
-    assert (page.value("#up-card"), page.words("#best-move")[:27]) == (
-        "0",
-        "Against an unknown up card,",
-    )
+    assert page.value("#up-card") == "0"
+    assert page.words("#best-move")[:21] == "Stand against 2 to 6."
     assert [button["value"] for button in page.select("#table button")][:13] == [
         str(card) for card in range(1, 14)
     ]
     page = player.submit("#table", up="12")
     assert page.value("#up-card") == "10"
-    assert page.words("#best-move") == "Against a queen, your best move is Yes."
+    assert page.words("#best-move").startswith("Take a card against a queen.")
 
 
 def test_an_up_card_chosen_after_the_result_holds_for_the_new_game(player):
@@ -87,9 +85,9 @@ def test_five_aces_from_one_deck_get_a_note_and_the_dialogue_goes_on(player):
     player.open("/advisor/unlimited/")
     player.submit("#table", up="0", decks="1")
     page = player.answer("1 1" + " 1 1" * 3)
-    assert "only 4 aces" in page.words("#odds-note")
+    assert "only four aces" in page.words("#odds-note")
     assert page.words("#prompt") == "Another card (1:Yes/0:No):"
-    assert "only 4 aces" in player.open("/odds/?cards=A+A+A+A&up=A&decks=1").words("#odds-note")
+    assert "only four aces" in player.open("/odds/?cards=A+A+A+A&up=A&decks=1").words("#odds-note")
 
 
 @pytest.mark.parametrize(
@@ -174,11 +172,13 @@ def test_undo_into_a_finished_game_brings_back_its_own_up_card(player, goes_on):
     assert page.words("#best-move").startswith("Against a 9")
 
 
-@pytest.mark.parametrize(("cards", "word", "number"), [("5 6", "Yes", "1"), ("10 9", "No", "0")])
-def test_the_advice_uses_the_buttons_word_and_marks_that_button(player, cards, word, number):
+@pytest.mark.parametrize(
+    ("cards", "word", "number"), [("5 6", "Take a card", "1"), ("10 9", "Stand", "0")]
+)
+def test_the_advice_marks_its_button(player, cards, word, number):
     player.open("/advisor/unlimited/")
     page = player.answer(cards)
-    assert page.words("#best-move").endswith(f"your best move is {word}.")
+    assert page.words("#best-move").startswith(word)
     assert [button["value"] for button in page.select("#pick .advised")] == [number]
 
 

@@ -130,7 +130,8 @@ def test_undo_takes_back_answers_as_far_as_the_first(advisor):
     advisor.submit("#undo")
     assert advisor.transcript("unlimited") == before
     page = advisor.submit("#undo")
-    assert (page.words("#result"), page.words("#error")[:6]) == ("YOU WON!!", "Error!")
+    assert page.words("#result") == "YOU WON!!"
+    assert page.words("#error")[:6] == "Error!"
     for _ in range(5):
         page = advisor.submit("#undo")
     assert page.select_one("#undo button").has_attr("disabled")
@@ -169,7 +170,7 @@ def test_start_over_can_be_undone_even_after_more_answers(advisor):
             [
                 "validateCard() returned 12",
                 "value(12) returned 10",
-                "totals(26, 0, &lost, &highestTotal) set both variables",
+                "totals(26, 0, &lost, &highestTotal) set lost",
                 "endResult(1, unused) printed the result",
             ],
         ),
@@ -233,6 +234,7 @@ def test_a_full_transcript_says_so_and_takes_no_more(advisor):
     assert advisor.submit("#restart").select_one("#ask")
 
 
+@pytest.mark.slow
 def test_three_hundred_games_lose_nothing_and_leave_the_cookie_alone(player):
     player.open("/advisor/2-card/")
     cookies = dict(player.cookies)
@@ -294,10 +296,12 @@ def test_the_trace_shows_mains_variables_with_what_changed(player, level, answer
     player.open(f"/advisor/{level}/")
     found = player.answer(answers).select("#trace [data-variable]")
     assert {box["data-variable"]: box.dd.text for box in found} == boxes
-    assert [box["data-value"] for box in found] == [it.split()[-1] for it in boxes.values()]
+    assert [box["data-value"] for box in found] == [box.split()[-1] for box in boxes.values()]
 
 
-def test_on_a_phone_the_trace_starts_folded_without_a_script(player):
-    phone = {"User-Agent": "Mozilla/5.0 (iPhone) Mobile/15E148"}
-    assert b'trace" open' not in player.request("GET", "/advisor/2-card/", headers=phone).body
-    assert b'trace" open' in player.request("GET", "/advisor/2-card/").body
+@pytest.mark.parametrize("page", ["/advisor/2-card/", "/cherries/"])
+def test_the_teaching_panel_is_folded_until_a_link_opens_it_for_good(player, page):
+    assert not player.open(page).select_one("#trace").has_attr("open")
+    assert player.open(f"{page}?teach=1").select_one("#trace").has_attr("open")
+    assert player.open(page).select_one("#trace").has_attr("open")
+    assert not player.open(f"{page}?teach=0").select_one("#trace").has_attr("open")

@@ -69,7 +69,8 @@ def test_any_21_ties_any_21():
 
 def test_the_unlimited_level_goes_on_past_any_usual_hand():
     _, turn = talk("unlimited", "2 1" + " 1 1" * 7 + " 1 2" + " 1 1" * 8)
-    assert (turn.hand.hard_total, turn.question) == (20, ANOTHER_CARD)
+    assert turn.hand.hard_total == 20
+    assert turn.question == ANOTHER_CARD
 
 
 @pytest.mark.parametrize("typed", [" 7 ", "+7", "007", "７", "\u30007\t", "0" * 39 + "7"])

@@ -50,7 +50,9 @@ def on_database(name):
         app.extensions["store"].close()
         yield f"Class page against a move, {name}", ratio, "<=", 10, detail
         with Server(folder) as server:
-            turns = [[move_time(port_of(server), it) for it in (True, False)] for _ in range(10)]
+            turns = [
+                [move_time(port_of(server), flag) for flag in (True, False)] for _ in range(10)
+            ]
         # The machine's speed drifts, so each turn is compared only with the one next to it.
         watched, alone = sorted(turns[1:], key=lambda turn: turn[0] / turn[1])[4]
         detail = f"{watched * 1000:.2f} ms against {alone * 1000:.2f} ms"
@@ -68,5 +70,9 @@ def move_time(port, is_watched):
         return []
 
     players = [play(port, REFRESH_SECONDS) for _ in range(20)]
-    times = [each for it in together([*players, *([watch()] if is_watched else [])]) for each in it]
+    times = [
+        each
+        for measured in together([*players, *([watch()] if is_watched else [])])
+        for each in measured
+    ]
     return sum(times) / len(times)

@@ -16,8 +16,8 @@ from tests.support.games import dialogue_after
 from webapp import create_app
 from webapp.advisor import calculator
 from webapp.advisor import odds as advisor
+from webapp.advisor.advice import Advice
 from webapp.advisor.assignment import Level
-from webapp.advisor.view_model import Advice
 from webapp.cherries import coach as cherries
 from webapp.cherries.cards import points
 from webapp.cherries.rules import new_game
@@ -60,7 +60,7 @@ def page_with_odds(app):
 
     saved = dialogue_after(Level.UNLIMITED, "10 6")
     seat = Seat(app, "/advisor/unlimited/", {"advisor/unlimited": saved})
-    assert b"hit-ev" in seat.page
+    assert b"by-up-card" in seat.page
     return side_by_side(seat.load, without)
 
 

@@ -64,6 +64,8 @@ def open_tab(browser, site, spare_tabs):
             tab.page.context.close()
         else:
             tab.page.unroute_all()
+            motion = dict(kind).get("reduced_motion", "no-preference")
+            tab.page.emulate_media(color_scheme="light", reduced_motion=motion)
             tab.become_a_stranger()
             spare_tabs[kind] = tab
     assert errors == []

@@ -13,6 +13,7 @@ from webapp.advisor.assignment import Level
 
 @pytest.mark.parametrize("level", Level)
 @pytest.mark.parametrize("is_delayed", [False, True])
+@pytest.mark.slow_except("True-2-card")
 def test_no_key_is_lost_however_far_ahead_it_is_typed(open_tab, level, is_delayed):
     tab = open_tab()
     tab.page.goto(f"/advisor/{level}/")
@@ -34,7 +35,8 @@ def test_the_scroll_position_the_focus_and_a_half_typed_answer_stay(open_tab):
     move().continue_()
     tab.settle()
     assert tab.page.inner_text("#prompt") == "Another card (1:Yes/0:No):"
-    assert (tab.page.input_value("#answer:focus"), tab.page.evaluate("scrollY")) == ("1", 200)
+    assert tab.page.input_value("#answer:focus") == "1"
+    assert tab.page.evaluate("scrollY") == 200
 
 
 @pytest.mark.parametrize("when", ["before", "between"])

@@ -13,6 +13,7 @@ RESTART = "document.body.replaceWith(document.body.cloneNode(true))"
 
 @pytest.mark.parametrize(("gap", "moves"), [(0, 1), (0.5, 1), (0.55, 2)])
 @pytest.mark.parametrize("waits", [False, True])
+@pytest.mark.slow_except("True-0-1", "False-0.55-2")
 def test_two_clicks_on_one_spot(open_tab, gap, moves, waits):
     tab = open_tab()
     tab.sit_at(stacked(LONGEST_HAND))
@@ -37,6 +38,7 @@ def test_a_double_tap_that_drifts_within_the_button_counts_once_and_says_so(open
 
 
 @pytest.mark.parametrize("by", ["click", "Enter"])
+@pytest.mark.slow_except("click")
 def test_a_press_elsewhere_counts_at_once(open_tab, by):
     tab = open_tab()
     tab.sit_at(stacked("KS 9H 8D"))
@@ -48,10 +50,12 @@ def test_a_press_elsewhere_counts_at_once(open_tab, by):
         tab.page.keyboard.press("Tab")
         tab.key("Enter", after=0.05)
     tab.settle()
-    assert (tab.cards(), tab.cards("computer")) == (["KS"], ["9H", "8D"])
+    assert tab.cards() == ["KS"]
+    assert tab.cards("computer") == ["9H", "8D"]
 
 
 @pytest.mark.parametrize("by", ["click", "Enter"])
+@pytest.mark.slow_except("click")
 def test_each_undo_counts_at_once(open_tab, by):
     tab = open_tab()
     tab.advise("2 3 1 4 1")
@@ -74,11 +78,13 @@ def test_a_second_enter_after_an_answer_sends_no_empty_one(open_tab):
 
 @pytest.mark.parametrize("motion", ["reduce", "no-preference"])
 @pytest.mark.parametrize("script", [True, False])
+@pytest.mark.slow_except("True-reduce")
 def test_no_hurried_press_erases_the_result_of_a_game(open_tab, motion, script):
     tab = open_tab(**({} if script else {"java_script_enabled": False}))
     tab.page.emulate_media(reduced_motion=motion)
     tab.sit_at(stacked("KS 9H", pot=1))
     tab.click("[value=stand]")
+    tab.key("x")  # It skips the computer's turn.
     tab.page.evaluate(RESTART)
     tab.page.evaluate(
         "document.getAnimations().forEach(it => { it.pause(); it.currentTime = 900; })"
@@ -104,7 +110,8 @@ def test_without_a_script_a_new_page_ignores_a_second_click_for_a_moment(open_ta
     tab.page.evaluate(AT_TIME, 300)  # Leaves 250 of the 550 ms for the page to load.
     with tab.page.expect_navigation():
         tab.click_at(draw)
-    assert (tab.cards(), tab.page.locator("#note").count()) == (["AS"], 0)
+    assert tab.cards() == ["AS"]
+    assert tab.page.locator("#note").count() == 0
 
 
 def test_without_a_script_a_bounced_enter_lands_on_no_button(open_tab):

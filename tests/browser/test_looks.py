@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.support.games import played, stacked
+from tests.support.games import match_after, played, stacked
 from tests.support.states import GAME_STATES, LONGEST_HAND, STATES
 from tests.support.tabs import SKIP_THE_GUARD
 
@@ -37,7 +37,7 @@ MEASURE = """() => {
         }
     }
     const [left, right] = boxes(".side");
-    const wanted = boxes(".felt :is(.card, button, .button, #best-move, #cost)");
+    const wanted = boxes(".felt :is(.card, button, .button, #best-move, #cost, #unseen-cards)");
     return {
         brokenWords,
         width: document.documentElement.scrollWidth,
@@ -53,6 +53,7 @@ def resize(tab, size):
 
 
 @pytest.mark.parametrize("state", STATES)
+@pytest.mark.slow_except("greeting", "coach", "match-over", "another-card", "home", "check-differs")
 def test_every_state_fits_every_screen_and_axe_finds_nothing(open_tab, state):
     tab = open_tab(reduced_motion="reduce")
     STATES[state](tab)
@@ -62,7 +63,8 @@ def test_every_state_fits_every_screen_and_axe_finds_nothing(open_tab, state):
         resize(tab, size)
         measured = tab.page.evaluate(MEASURE)
         assert measured["width"] <= size[0]
-        assert (measured["sidesOverlap"], measured["tiny"]) == (False, []), size
+        assert not measured["sidesOverlap"], size
+        assert measured["tiny"] == [], size
         assert measured["brokenWords"] == [], size
         assert state not in {*GAME_STATES, "home"} or measured["bottom"] <= size[1], size
         if size in (PHONE, LAPTOP):
@@ -73,6 +75,7 @@ def test_every_state_fits_every_screen_and_axe_finds_nothing(open_tab, state):
 
 
 @pytest.mark.parametrize("size", [SMALLEST, PHONE, LAPTOP])
+@pytest.mark.slow_except("size0")
 def test_the_buttons_stay_where_they_are_as_the_hands_grow(open_tab, size):
     tab = open_tab(size, reduced_motion="reduce")
     tab.sit_at(stacked(LONGEST_HAND))
@@ -80,10 +83,12 @@ def test_the_buttons_stay_where_they_are_as_the_hands_grow(open_tab, size):
     for _ in range(13):
         places.add(round(tab.box("#move")["top"] + tab.page.evaluate("scrollY")))
         tab.press("d")
-    assert (len(places), len(tab.cards())) == (1, 12)
+    assert len(places) == 1
+    assert len(tab.cards()) == 12
 
 
 @pytest.mark.parametrize("size", [SMALLEST, PHONE, LAPTOP])
+@pytest.mark.slow_except("size0")
 def test_no_button_takes_the_place_of_the_one_that_led_to_it(open_tab, size):
     buttons = """all => all.map(each => {
         const {left, right, top, bottom} = each.getBoundingClientRect();
@@ -95,18 +100,24 @@ def test_no_button_takes_the_place_of_the_one_that_led_to_it(open_tab, size):
     for key in "-nscsnq":  # The greeting, a round that goes on, the last round, and quitting.
         tab.press(key)
         tab.page.evaluate(SKIP_THE_GUARD)
-        seen += tab.page.eval_on_selector_all("#move button", buttons)
-    assert {"start", "1", "draw", "stand", "continue", "quit"} == {button[0] for button in seen}
+        seen += tab.page.eval_on_selector_all("#move button:visible", buttons)
+    assert {"start", "new", "daily", "draw", "stand", "continue", "quit"} == {
+        button[0] for button in seen
+    }
     sharing = {
         frozenset((a[0], b[0]))
         for a in seen
         for b in seen
         if a[0] != b[0] and a[1] < b[2] and b[1] < a[2] and a[3] < b[4] and b[3] < a[4]
     }
-    assert not [pair for pair in sharing if not pair & {"start", "1"}]  # Those two come late.
+    # The ways to start share the lower row with Continue and Quit, but they come late.
+    assert not [pair for pair in sharing if pair & {"draw", "stand"}]
+    assert {"continue", "quit"} not in sharing
+    assert {"start", "quit"} not in sharing
 
 
 @pytest.mark.parametrize("size", [SMALLEST, PHONE, LAPTOP])
+@pytest.mark.slow_except("size0")
 def test_the_advisors_buttons_stay_where_they_are(open_tab, size):
     tab = open_tab(size, reduced_motion="reduce")
     tab.advise("")
@@ -129,18 +140,6 @@ def test_cards_grow_with_the_screen_and_need_no_container_units(open_tab):
     assert "cqw" not in tab.page.request.get("/assets/site.css").text()
 
 
-def test_the_cherry_changes_sides(open_tab):
-    tab = open_tab()
-    tab.sit_at(played(stacked("KS QH JD 4C 5D"), "draw draw stand"))
-    motions(tab)
-    places = []
-    for time in (560, 1090):
-        at = "t => document.getAnimations().forEach(it => { it.pause(); it.currentTime = t; })"
-        tab.page.evaluate(at, time)
-        places.append(tab.box("#moving-cherry")["left"])
-    assert places[0] > tab.box("#computer-hand")["left"] > places[1]
-
-
 def test_on_the_smallest_screen_a_mistakes_cost_is_in_view(open_tab):
     tab = open_tab(SMALLEST, reduced_motion="reduce")
     tab.coach(played(stacked("KS 8H 9D JD 9C"), "draw draw"))
@@ -155,35 +154,15 @@ def test_the_charts_header_stays_in_view(open_tab):
     assert tab.box("#chart")["top"] < -50 < tab.box("#chart thead th")["top"]
 
 
-def motions(tab):
-    """Return when each animation begins and ends, in milliseconds."""
-    return tab.page.evaluate("""() => {
-        document.body.replaceWith(document.body.cloneNode(true));  // Starts them afresh.
-        return document.getAnimations().map(each => {
-            const {delay, endTime} = each.effect.getComputedTiming();
-            return {card: each.effect.target.dataset.card, from: delay, to: endTime};
-        });
-    }""")
-
-
-@pytest.mark.parametrize("deck", ["KS 9H", "2S 3S 4S 5S 6S", LONGEST_HAND])
-def test_the_computers_cards_come_one_after_another_and_then_the_result(open_tab, deck):
-    tab = open_tab()
-    tab.coach(played(stacked(deck), "stand"))
-    timed = motions(tab)
-    starts = {motion.get("card"): motion["from"] for motion in timed}
-    in_order = [starts[card] for card in tab.cards("computer")]
-    assert in_order == sorted(set(in_order))
-    assert max(motion["to"] for motion in timed) <= 1500
-    shown_by_the_last_card = """time => {
-        for (const each of document.getAnimations()) { each.pause(); each.currentTime = time; }
-        return ["#human-pot", "#round-result", "#review", "#rounds-lost", "#cost", ".earlier"]
-            .filter(name => document.querySelector(name).checkVisibility({opacityProperty: true}));
-    }"""
-    assert tab.page.evaluate(shown_by_the_last_card, in_order[-1]) == [".earlier"]
-
-
-def test_reduced_motion_is_honoured(open_tab):
-    tab = open_tab(reduced_motion="reduce")
-    tab.sit_at(played(stacked("KS QS 4H"), "draw draw draw"))
-    assert motions(tab) == []
+@pytest.mark.parametrize("size", [SMALLEST, PHONE, LAPTOP])
+@pytest.mark.slow_except("size0")
+def test_nothing_moves_during_a_match_not_even_at_a_reshuffle(open_tab, size):
+    tab = open_tab(size, reduced_motion="reduce")
+    tab.coach(match_after(7, moves="continue"))
+    places, has_reshuffled = set(), False
+    for key in "scsc":
+        places.add(tuple(round(tab.box(part)["top"]) for part in (".sides", "#move")))
+        tab.press(key)
+        has_reshuffled |= "reshuffled" in tab.page.inner_text(".deck")
+    assert has_reshuffled
+    assert len(places) == 1

@@ -13,6 +13,7 @@ TOUCH = {"has_touch": True, "is_mobile": True}
 
 
 @EITHER_WAY
+@pytest.mark.slow_except("script")
 def test_a_whole_dialogue_is_typed_without_the_mouse(open_tab, script):
     tab = open_tab(**script)
     tab.page.goto("/advisor/2-card/")
@@ -33,6 +34,7 @@ def test_a_whole_dialogue_is_typed_without_the_mouse(open_tab, script):
 
 
 @EITHER_WAY
+@pytest.mark.slow_except("script")
 def test_on_a_touch_screen_answers_are_tapped_and_no_keyboard_rises(open_tab, script):
     tab = open_tab((390, 664), fresh=True, **TOUCH, **script)
     tab.page.goto("/advisor/unlimited/")
@@ -49,9 +51,11 @@ def test_on_a_touch_screen_answers_are_tapped_and_no_keyboard_rises(open_tab, sc
 
 
 @EITHER_WAY
+@pytest.mark.slow_except("script")
 def test_a_whole_game_of_cherries(open_tab, script):
-    tab = open_tab(**script)
+    tab = open_tab(**script, reduced_motion="reduce")
     tab.page.goto("/cherries/?deal=week3")
+    tab.page.click("#options summary")
     tab.click("[name=quick]")
     tab.click("[value=draw]")
     while not tab.page.locator("#game-result").count():
@@ -62,6 +66,18 @@ def test_a_whole_game_of_cherries(open_tab, script):
 
 
 @EITHER_WAY
+@pytest.mark.slow_except("script")
+def test_a_whole_match_is_played_by_keyboard(open_tab, script):
+    tab = open_tab(**script, reduced_motion="reduce")
+    tab.page.goto("/cherries/")
+    tab.click("[value=new]")
+    for _ in range(19):
+        tab.page.focus("#move [value=continue], #move [value=stand]")
+        tab.press("Enter")
+    assert tab.page.inner_text("#game-review").count("Luck") == 1
+
+
+@EITHER_WAY
 def test_the_up_card_is_chosen_on_the_felt(open_tab, script):
     tab = open_tab((390, 664), **script)
     tab.advise("13 6")
@@ -69,13 +85,14 @@ def test_the_up_card_is_chosen_on_the_felt(open_tab, script):
     tab.click_at(tab.spot("#up-card"))
     tab.click("#table [value='13']")
     assert tab.page.get_attribute("#up-card", "data-value") == "10"
-    assert tab.page.locator("#best-move:visible").inner_text().startswith("Against a king")
+    assert tab.page.locator("#best-move:visible").inner_text().count("against a king")
 
 
 @EITHER_WAY
 def test_what_is_typed_in_the_start_form_outlasts_a_switch_of_the_coach(open_tab, script):
     tab = open_tab(**script)
     tab.page.goto("/cherries/")
+    tab.page.click("#options summary")
     tab.page.fill("[name=deal]", "half typ")
     tab.click("#coach button")
     assert tab.page.inner_text("#coach button") == "Turn the coach off"
@@ -85,6 +102,7 @@ def test_what_is_typed_in_the_start_form_outlasts_a_switch_of_the_coach(open_tab
 def test_the_keyboard_plays_cherries(open_tab):
     tab = open_tab()
     tab.page.goto("/cherries/")
+    tab.page.click("#options summary")
     tab.page.focus("[name=deal]")
     tab.page.keyboard.type("nweek3")
     tab.page.fill("[name=deal]", tab.page.input_value("[name=deal]")[1:])
@@ -93,7 +111,8 @@ def test_the_keyboard_plays_cherries(open_tab):
     for key in "dDs":
         tab.key(key, after=0.05)
     tab.settle()
-    assert (tab.cards(), tab.cards("computer")[0]) == (["7C", "3D"], "6D")
+    assert tab.cards() == ["7C", "3D"]
+    assert tab.cards("computer")[0] == "6D"
     for key in "cqn":
         tab.page.evaluate(SKIP_THE_GUARD)
         tab.press(key)
@@ -102,7 +121,8 @@ def test_the_keyboard_plays_cherries(open_tab):
 
 def test_shortcuts_and_the_trace_can_be_switched_off_and_stay_off(open_tab):
     tab = open_tab(fresh=True)
-    tab.sit_at(stacked(LONGEST_HAND))
+    tab.sit_at(stacked(LONGEST_HAND), "?teach=1")
+    tab.page.goto("/cherries/")
     tab.page.uncheck("#shortcuts")
     tab.click("#trace summary")
     tab.page.reload()
@@ -120,20 +140,23 @@ def test_keys_go_by_their_position_where_the_layout_is_not_latin(open_tab, draw,
     for key, place in [("e", "KeyD"), ("'", "KeyQ"), (draw, "KeyD"), (stand, "KeyS")]:
         tab.key(key, place=place)
     tab.settle()
-    assert (tab.cards(), tab.cards("computer")) == (["KS"], ["9H", "8D"])
+    assert tab.cards() == ["KS"]
+    assert tab.cards("computer") == ["9H", "8D"]
 
 
 @pytest.mark.parametrize(
     ("lacking", "has_script"),
     [("AbortSignal.timeout", 1), ("Element.prototype.replaceChildren", 0)],
 )
+@pytest.mark.slow_except("Element.prototype.replaceChildren-0")
 def test_an_older_browser_plays_by_plain_forms_if_need_be(open_tab, lacking, has_script):
     tab = open_tab(fresh=True)
     tab.page.add_init_script(f"delete {lacking}")
     tab.has_script = has_script
     tab.sit_at(stacked(LONGEST_HAND))
     tab.click("[value=draw]")
-    assert (tab.cards(), tab.page.locator(".has-script").count()) == (["AS"], has_script)
+    assert tab.cards() == ["AS"]
+    assert tab.page.locator(".has-script").count() == has_script
 
 
 def test_the_up_cards_picker_behaves_like_a_dialog(open_tab):
@@ -149,8 +172,9 @@ def test_the_up_cards_picker_behaves_like_a_dialog(open_tab):
     tab.click("#up-card")
     tab.page.keyboard.type("12\n")
     tab.settle()
-    assert tab.page.inner_text("#best-move").startswith("Against a queen")
-    assert (tab.page.input_value("#answer:focus"), tab.transcript().count("\n")) == ("", 3)
+    assert "against a queen" in tab.page.inner_text("#best-move")
+    assert tab.page.input_value("#answer:focus") == ""
+    assert tab.transcript().count("\n") == 3
 
 
 def test_on_the_calculator_a_choice_applies_at_once(open_tab):
@@ -175,7 +199,7 @@ def test_after_a_move_a_screen_reader_hears_the_card_the_score_and_the_result(op
         place = "#announcer[aria-live]" if tab.has_script else "#status:focus"
         return " ".join(tab.page.text_content(place).split())
 
-    tab = open_tab(**script)
+    tab = open_tab(**script, reduced_motion="reduce")
     tab.sit_at(stacked("4H KS 9D"))
     tab.click("[value=draw]")
     assert told().startswith("You drew the 4 of hearts. Your score is 4.")

@@ -22,13 +22,15 @@ def test_a_press_shows_at_once_and_the_buttons_stay_where_they_are(tab):
     move, place = tab.hold_the_next_move(), tab.box("[value=draw]")["top"]
     tab.click_at(tab.spot("[value=draw]"))
     tab.key("d")
-    assert (tab.sending(), tab.page.get_attribute("[value=draw]", "data-waiting")) == (2, "2")
+    assert tab.sending() == 2
+    assert tab.page.get_attribute("[value=draw]", "data-waiting") == "2"
     before = tab.box("#move")
     move().abort()
     tab.page.wait_for_selector("#trouble:visible")
     assert tab.box("#move") == before
     tab.page.wait_for_selector("#sending", state="hidden")  # It tries again by itself.
-    assert (tab.cards(), tab.box("[value=draw]")["top"]) == (["AS", "AH"], place)
+    assert tab.cards() == ["AS", "AH"]
+    assert tab.box("[value=draw]")["top"] == place
 
 
 def test_presses_made_offline_are_sent_in_order_when_the_connection_returns(tab):
@@ -36,10 +38,12 @@ def test_presses_made_offline_are_sent_in_order_when_the_connection_returns(tab)
     tab.page.context.set_offline(True)
     for key in "dds":
         tab.press(key)
-    assert (tab.sending(), tab.cards()) == (3, [])
+    assert tab.sending() == 3
+    assert tab.cards() == []
     tab.page.context.set_offline(False)
     assert tab.page.get_attribute("#round-result", "data-value") == "human"
-    assert (tab.cards(), tab.page.locator("#trouble:visible").count()) == (["KS", "QH"], 0)
+    assert tab.cards() == ["KS", "QH"]
+    assert tab.page.locator("#trouble:visible").count() == 0
 
 
 def test_in_the_advisor_enter_tries_again_and_a_tap_joins_the_typed_answers(tab):
@@ -62,9 +66,26 @@ def test_presses_that_cannot_be_sent_can_be_discarded(tab):
     tab.click("#dismiss")
     tab.page.unroute_all()
     tab.press("d")
-    assert (tab.cards(), tab.sending()) == (["AS"], 0)
+    assert tab.cards() == ["AS"]
+    assert tab.sending() == 0
 
 
+def test_after_discarding_a_move_that_had_counted_the_page_catches_up(tab):
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    tab.sit_at(stacked(LONGEST_HAND))
+    tab.page.route("**/cherries/", lose_the_reply)
+    tab.press("d")
+    tab.click("#dismiss")
+    assert "may be out of date" in tab.page.inner_text("#trouble")
+    tab.page.unroute_all(behavior="wait")
+    tab.page.wait_for_selector("#trouble", state="hidden")
+    assert tab.cards() == ["AS"]
+
+
+@pytest.mark.slow
 def test_a_download_and_a_link_wait_for_the_answers(tab):
     tab.advise("", Level.TWO_CARD)
     move = tab.hold_the_next_move()
@@ -89,7 +110,8 @@ def test_the_coach_and_a_move_go_through_one_queue(tab):
     tab.key("d", after=0.01)
     move().continue_()
     tab.settle()
-    assert (tab.cards(), tab.page.locator("#move .advised").inner_text()[:4]) == (["AS"], "Draw")
+    assert tab.cards() == ["AS"]
+    assert tab.page.locator("#move .advised").inner_text()[:4] == "Draw"
 
 
 def test_a_press_that_has_become_impossible_is_dropped_with_a_reason(tab):
@@ -139,6 +161,7 @@ PRESSES = {
 
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("game", PRESSES)
+@pytest.mark.slow_except("cherries-1")
 def test_random_presses_come_out_the_same_as_when_made_slowly(tab, game, seed):
     """In the quick run, every press is made before the first reply, and replies get lost."""
 

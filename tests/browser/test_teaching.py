@@ -8,6 +8,7 @@ from PIL import Image
 
 from tests.support.games import on_deal
 from tests.support.players import plant
+from tests.support.states import STATES
 
 PROJECTORS = [(1280, 720), (1280, 640)]
 ARROW_ENDS = """() => [...document.querySelectorAll(".arrows path")].map(path =>
@@ -16,9 +17,10 @@ ARROW_ENDS = """() => [...document.querySelectorAll(".arrows path")].map(path =>
 
 
 @pytest.mark.parametrize("size", PROJECTORS)
+@pytest.mark.slow_except("size0")
 def test_the_hand_the_question_and_the_panel_are_in_one_steady_view(open_tab, size):
-    tab = open_tab(size, reduced_motion="reduce")
-    tab.advise("")
+    tab = open_tab(size, fresh=True, reduced_motion="reduce")
+    tab.advise("", query="?teach=1")
     places = set()
     for typed in ["1", "14", "6", "1", "13", "1", "9", "1", "10", "12", "0", "20"]:
         tab.type(typed)
@@ -40,8 +42,8 @@ def test_the_hand_the_question_and_the_panel_are_in_one_steady_view(open_tab, si
 
 @pytest.mark.parametrize("answers", ["10", "10 12", "10 5 1"])
 def test_each_arrow_leads_from_its_argument_to_that_variables_box(open_tab, answers):
-    tab = open_tab(PROJECTORS[0])
-    tab.advise(answers)
+    tab = open_tab(PROJECTORS[0], fresh=True)
+    tab.advise(answers, query="?teach=1")
     pointers = tab.page.locator(".pointer").all()
     for pointer, (start, end) in zip(pointers, tab.page.evaluate(ARROW_ENDS), strict=True):
         name, argument = pointer.inner_text().strip("&,)"), pointer.bounding_box()
@@ -51,14 +53,15 @@ def test_each_arrow_leads_from_its_argument_to_that_variables_box(open_tab, answ
     assert len(pointers) >= 2
 
 
-def test_on_a_phone_the_panel_starts_folded(open_tab):
-    tab = open_tab((390, 664), fresh=True)
+def test_the_panel_starts_folded(open_tab):
+    tab = open_tab(fresh=True)
     tab.advise("10")
     tab.type("12")
     assert tab.page.locator("#trace[open]").count() == 0
 
 
 @pytest.mark.parametrize("script", [{}, {"java_script_enabled": False}], ids=["script", "none"])
+@pytest.mark.slow_except("script")
 def test_the_shuffle_steps_forwards_and_back(open_tab, script):
     tab = open_tab(PROJECTORS[1], **script)
     tab.page.goto("/shuffle/")
@@ -83,6 +86,16 @@ def test_the_qr_code_on_the_screen_holds_the_link(open_tab, scheme):
     assert max(tab.box("#pots")["bottom"], tab.box(".join")["bottom"]) <= PROJECTORS[1][1]
     tab.page.goto(found.text)
     assert tab.page.input_value("[name=deal]") == "café & 3"
+
+
+@pytest.mark.parametrize("state", ["class", "class-revealed", "class-match"])
+@pytest.mark.slow_except("class-match")
+def test_the_class_page_fits_a_projector(open_tab, state):
+    tab = open_tab()
+    STATES[state](tab)
+    for width, height in PROJECTORS:
+        tab.page.set_viewport_size({"width": width, "height": height})
+        assert tab.page.evaluate("document.documentElement.scrollHeight") <= height
 
 
 def test_the_class_page_refreshes_by_itself_and_says_when_it_cannot(open_tab):

@@ -11,8 +11,9 @@ from tests.support.games import on_deal, played
 from tests.support.players import ClientPlayer, Page, plant
 from webapp import create_app
 from webapp.cherries import rules
+from webapp.cherries.class_page import LOOKUPS
 from webapp.cherries.coach import coach
-from webapp.sessions import schema
+from webapp.cherries.match import todays_code
 
 
 def room(player, deal="week3", query=""):
@@ -30,11 +31,10 @@ def test_it_counts_those_whose_current_game_is_on_the_deal(database, app, player
     others[0].move("draw draw stand continue draw")
     others[1].move("quit")
     page = room(player, "Week3")
-    assert (page.value("#players"), counts(page, "first-round")[:3]) == ("3", [0, 0, 1])
+    assert page.value("#players") == "3"
+    assert counts(page, "first-round")[:3] == [0, 0, 1]
     assert counts(page, "pots") == [0, 0, 0, 2, 1, 0, 0]
-    assert "Still deciding: 1. Not in this chart, as after quitting at once: 1." in page.words(
-        "#room"
-    )
+    assert "Still deciding: 1. Not shown, such as those who quit at once: 1." in page.words("#room")
 
     others[1].submit("#move", action="start", deal="other")
     others[2].open("/forget/")
@@ -48,7 +48,8 @@ def test_a_deal_code_stays_text(database, app, player, deal):
         plant(app, str(number), "cherries", on_deal(code, 1))
     plant(app, "damaged", "cherries", '{"state": {"deal": "a')
     page = room(player, deal)
-    assert (page.value("#players"), page.select("main b b, h1 b")) == ("1", [])
+    assert page.value("#players") == "1"
+    assert page.select("main b b, h1 b") == []
     link = page.select_one("a#join")["href"].removeprefix("http://localhost")
     assert player.open(link).select_one("[name=deal]")["value"] == deal
 
@@ -57,8 +58,11 @@ def test_the_coachs_bar_is_where_the_coach_would_stand(player):
     game = rules.new_game(10, "week3", None)
     while coach(game.human, game.deck).best_move == "hit" and not game.computer:
         game = played(game, "draw")
-    columns = room(player).select("#first-round > li")
-    assert [n for n, it in enumerate(columns) if "coach" in it["class"]] == [len(game.human)]
+    assert "coach" not in str(room(player).select_one("#room"))
+    columns = room(player, query="&reveal=1").select("#first-round > li")
+    assert [n for n, column in enumerate(columns) if "coach" in column["class"]] == [
+        len(game.human)
+    ]
 
 
 def test_the_cards_stay_hidden_until_they_are_revealed(player):
@@ -72,7 +76,8 @@ def test_a_game_of_an_earlier_version_is_charted_only_where_its_first_round_is_k
         game = replace(on_deal("week3", 2, rounds), first_hand_size=None)
         plant(app, str(rounds), "cherries", game)
     page = room(player)
-    assert (page.value("#players"), sum(counts(page, "first-round"))) == ("2", 1)
+    assert page.value("#players") == "2"
+    assert sum(counts(page, "first-round")) == 1
 
 
 @pytest.mark.parametrize(
@@ -89,7 +94,8 @@ def test_the_link_follows_the_address_and_a_local_one_gets_a_warning(app, host, 
 @pytest.mark.parametrize(("deal", "errors"), [("", 0), ("  ", 0), ("x" * 41, 1)])
 def test_without_a_usable_deal_code_it_asks_for_one(player, deal, errors):
     page = room(player, deal)
-    assert (len(page.select("#class .error")), page.select("#players")) == (errors, [])
+    assert len(page.select("#class .error")) == errors
+    assert page.select("#players") == []
 
 
 def test_the_start_form_links_to_it_and_looking_changes_nothing(player):
@@ -98,11 +104,62 @@ def test_the_start_form_links_to_it_and_looking_changes_nothing(player):
     assert player.open(link).value("#players") == "0"
 
 
+@pytest.mark.parametrize("again", [{"action": "start"}, {"match": "new"}])
+def test_the_first_try_counts_however_often_a_player_starts_again(database, app, player, again):
+    player.start()
+    player.move("draw draw stand quit")
+    for _ in range(2):
+        player.submit("#move", deal="WEEK3", **again)
+        player.move("stand quit")
+    page = room(player)
+    assert page.value("#players") == "1"
+    assert counts(page, "first-round") == [0, 0, 1, 0, 0]
+    assert counts(page, "pots") == [0, 0, 0, 0, 1, 0, 0]
+
+
+def test_those_who_finish_the_classs_match_and_play_on_still_count(database, app, player):
+    link = room(player, query="&match=1").select_one("a#join")["href"]
+    assert link == "http://localhost/cherries/?deal=week3&match=1"
+    player.open(link.removeprefix("http://localhost"))
+    for kind in ("new", "new", "daily"):
+        player.submit("#move", match=kind)
+        player.move("stand quit")
+    page = room(player, query="&match=1")
+    assert page.value("#players") == "1"
+    assert page.words("#first-round li") == "1 players: 3 cards"
+
+
+def test_a_class_on_todays_deal_keeps_those_who_played_other_matches_around_it(player):
+    player.open("/cherries/")
+    for kind in ("new", "daily", "new"):
+        player.submit("#move", match=kind)
+        player.move("stand quit")
+    assert room(player, todays_code()).value("#players") == "1"
+
+
+def test_the_link_holds_the_pot_as_it_was_read(player):
+    page = room(player, query="&cherries=5" + "+" * 3000)
+    assert page.select_one("a#join")["href"].endswith("?deal=week3&cherries=5")
+
+
+def test_a_link_that_no_qr_code_can_hold_gets_a_message(app):
+    reply = app.test_client().get("/cherries/class/?deal=a", f"http://{'lab.' * 900}example")
+    assert "too long for a QR code" in Page.checked(reply.data).words("#too-long")
+
+
+def query_of(database):
+    return " UNION ".join(lookup.query(database.engine) for lookup in LOOKUPS)
+
+
+def is_in_both_indexes(plan):
+    return "blackjack_deals" in str(plan) and "blackjack_first_tries" in str(plan)
+
+
 def test_sqlite_looks_the_deal_up_in_its_index(app):
     database = app.extensions["store"].database
     with closing(sqlite3.connect(database.path)) as connection:
-        query = f"EXPLAIN QUERY PLAN {schema.games_on_deal(database.engine)}"
-        assert "blackjack_deals" in str(connection.execute(query, ["{}"]).fetchall())
+        query = f"EXPLAIN QUERY PLAN {query_of(database)}"
+        assert is_in_both_indexes(connection.execute(query, ["{}"] * 2).fetchall())
 
 
 def test_postgres_looks_the_deal_up_in_its_index(postgres, tmp_path, monkeypatch):
@@ -110,6 +167,6 @@ def test_postgres_looks_the_deal_up_in_its_index(postgres, tmp_path, monkeypatch
     database = create_app(tmp_path).extensions["store"].database
     with database.reading() as execute:
         execute("SET LOCAL enable_seqscan = off", ())
-        plan = execute(f"EXPLAIN {schema.games_on_deal(database.engine)}", ("{}",)).fetchall()
+        plan = execute(f"EXPLAIN {query_of(database)}", ["{}"] * 2).fetchall()
     database.close()
-    assert "blackjack_deals" in str(plan)
+    assert is_in_both_indexes(plan)

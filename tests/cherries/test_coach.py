@@ -12,7 +12,8 @@ from tests.support.games import hand, played, stacked
 from tests.support.plain_odds import cherries_odds
 from webapp.cherries import rules as cherries
 from webapp.cherries.cards import FULL_DECK, points
-from webapp.cherries.coach import coach, review
+from webapp.cherries.coach import coach
+from webapp.cherries.review import choices_in, round_on_table
 from webapp.cherries.rules import Move, Phase
 
 
@@ -36,6 +37,7 @@ def assert_exact(held, unseen):
         ("KS QS AS", "KC 4D 5S 6S AH"),
     ],
 )
+@pytest.mark.slow_except("-9C 7D", "KS 6H-QC", "KS AH-AC AD 2C 2D 3S")
 def test_a_deck_that_may_run_out_gives_the_exact_fractions(held, unseen):
     assert_exact(hand(held), hand(unseen))
 
@@ -57,7 +59,8 @@ def test_with_an_empty_deck_the_next_card_comes_from_the_discards():
 
 def test_with_few_cards_left_standing_on_a_low_score_can_be_best():
     odds = coach(hand("2H"), hand("7S 7H 8D"))
-    assert (odds.best_move, odds.stand.expected) == ("stand", pytest.approx(1))
+    assert odds.best_move == "stand"
+    assert odds.stand.expected == pytest.approx(1)
 
 
 @pytest.mark.parametrize("deck", ["", "2H", "2H 3H", "2H 3H AS", "2H 3H AS 9C 9D", "KS QS JS 5H"])
@@ -66,12 +69,15 @@ def test_the_review_judges_by_what_was_known_at_each_choice(deck):
     for move in ("draw", "draw", "draw", "stand"):
         if game.phase is Phase.HUMAN_TURN:
             gain = coach(game.human, game.deck).gain
-            costs.append(max(0, gain if move == "stand" else -gain))
+            cost = max(0, gain if move == "stand" else -gain)
+            if cost or cherries.hand_sum(game.human) >= 12:
+                costs.append(cost)
             game = played(game, move)
-    assert [choice.cost for choice in review(game)] == costs
+    assert [choice.cost for choice in choices_in(round_on_table(game), is_match=False)] == costs
 
 
 @pytest.mark.parametrize("size", [1, 4, 52])
+@pytest.mark.slow_except("4")
 def test_following_the_coach_wins_what_it_expects(size):
     rng, rounds, won = random.Random(size), 4000, 0
     unseen = tuple(rng.sample(range(52), size))

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.games import after_rounds, stacked
 from tests.support.players import ClientPlayer
+from webapp.cherries import rules
 from webapp.sessions.database import UnavailableError
 
 
@@ -28,14 +29,17 @@ def test_the_game_opens_with_a_greeting_the_rules_and_ten_cherries(player):
 
 def test_a_round_shows_cards_scores_winner_and_reason(player):
     page = seated(player, stacked("KS QH JD 9C")).move("draw")
-    assert (page.cards("human"), page.words("#human-score")) == (["KS"], "Score: 10")
+    assert page.cards("human") == ["KS"]
+    assert page.words("#human-score") == "Score: 10"
     assert page.words("#status").startswith("You drew the king of spades. Your score is 10.")
     page = player.move("draw stand")
-    assert (page.cards("computer"), page.value("#computer-score")) == (["JD", "9C"], "19")
+    assert page.cards("computer") == ["JD", "9C"]
+    assert page.value("#computer-score") == "19"
     assert page.words("#round-result") == "The human won this round!"
     assert page.words("#status").endswith("20 beats 19.")
     assert page.words("#move .question") == "Shall we continue?"
-    assert (page.value("#human-pot"), page.value("#computer-pot")) == ("11", "9")
+    assert page.value("#human-pot") == "11"
+    assert page.value("#computer-pot") == "9"
     assert len(page.select("#human-pot + .pot-picture use")) == 11
     assert [page.value(f"#rounds-{name}") for name in ("won", "lost", "tied")] == ["1", "0", "0"]
 
@@ -62,6 +66,7 @@ def test_an_empty_pot_ends_the_game_with_its_winner_and_a_goodbye(player):
     assert page.value("#game-result") == "computer"
     assert "Goodbye" in page.words("#status")
     assert "continue?" not in page.words("main")
+    assert page.words("h1") == "Cherries: Game over"
 
 
 @pytest.mark.parametrize("moves", ["draw draw", "stand"])
@@ -99,7 +104,8 @@ def test_a_links_settings_reach_the_next_game_whatever_happens_between(app, play
         player.submit("#coach") if between == "coach" else player.open("/rules/")
     player.open("/cherries/")
     page = player.move("quit start draw")
-    assert (page.cards("human"), page.value("#human-pot")) == (["7C"], "3")
+    assert page.cards("human") == ["7C"]
+    assert page.value("#human-pot") == "3"
 
 
 def test_typed_settings_outlast_a_stale_form_and_the_last_games_are_offered_again(player):
@@ -110,6 +116,22 @@ def test_typed_settings_outlast_a_stale_form_and_the_last_games_are_offered_agai
     player.move("start")
     assert len(player.cookies) == 1
     assert offered(player.move("quit")) == ["4", "mine"]
+
+
+def test_a_code_that_grows_in_lower_case_is_offered_again_as_typed(player):
+    typed = "Große Übung am Freitag, Hörsaal Süd 2026"
+    player.start(deal=typed)
+    assert player.move("quit").select_one("[name=deal]")["value"] == typed
+    assert player.move("start").moves() == ["draw", "stand", "quit"]
+    seated(player, rules.new_game(10, typed, None))  # As an earlier version stored it.
+    assert player.move("quit start").moves() == ["draw", "stand", "quit"]
+
+
+def test_each_sides_stake_lies_on_the_table_during_a_round(player):
+    page = player.start()
+    assert len(page.select("#stakes use")) == 2
+    assert len(page.select("#human-pot + .pot-picture use")) == 9
+    assert player.move("stand").select("#stakes") == []
 
 
 def test_the_link_of_the_game_being_played_promises_nothing(player):
@@ -175,7 +197,8 @@ def test_the_chart_of_a_long_game_stays_small_and_ends_at_the_right_edge(player)
     points = page.select_one(".pot-chart polyline")["points"].split()
     assert page.words("h1") == "Cherries: Round 1000"
     assert 24 <= len(points) <= 49
-    assert (points[0], points[-1].split(",")[0]) == ("0,30", "240")
+    assert points[0] == "0,30"
+    assert points[-1].split(",")[0] == "240"
 
 
 def test_everyone_on_one_link_gets_one_pot_and_can_switch_to_it_at_once(player):
@@ -183,7 +206,8 @@ def test_everyone_on_one_link_gets_one_pot_and_can_switch_to_it_at_once(player):
     player.open("/cherries/?deal=week3")
     assert "week3, with a pot of 10" in player.move("draw").words("#linked")
     page = player.submit("#linked", switch="1")
-    assert (page.value("#human-pot"), page.words("#linked")) == ("10", None)
+    assert page.value("#human-pot") == "10"
+    assert page.words("#linked") is None
     assert player.move("draw").cards("human") == ["7C"]
 
 

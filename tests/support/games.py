@@ -9,7 +9,7 @@ from pathlib import Path
 from webapp.advisor import playback
 from webapp.advisor.assignment import Level
 from webapp.advisor.saved_dialogue import SavedDialogue
-from webapp.cherries import cards
+from webapp.cherries import cards, saved_game
 from webapp.cherries import rules as cherries
 
 DIALOGUES = Path(__file__).parent.parent / "dialogues"
@@ -80,4 +80,14 @@ def on_deal(deal, first_cards, rounds=1):
         game = played(game, "stand")
     while game.rounds_played < rounds:
         game = cherries.play(game, sensible_move(game), None)
+    return game
+
+
+def match_after(rounds, deal="week3", moves="", choose_move=sensible_move):
+    """Return a match whose player has finished some rounds, and then made some more moves."""
+    game = saved_game.start_match(deal, None, None)
+    while game.rounds_played < rounds:
+        game = saved_game.play(game, choose_move(game), None, saw_advice=False)
+    for move in moves.split():
+        game = saved_game.play(game, cherries.Move(move), None, saw_advice=False)
     return game

@@ -5,10 +5,12 @@ from unittest.mock import Mock
 from urllib.parse import urlencode
 
 from tests.support.advisors import at_level
-from tests.support.games import after_rounds, assignment, on_deal, played, stacked
+from tests.support.games import after_rounds, assignment, match_after, on_deal, played, stacked
 from tests.support.players import plant
 from webapp import create_app
 from webapp.advisor.assignment import Level
+from webapp.cherries.match import todays_code
+from webapp.cherries.record import MatchRecord
 from webapp.cherries.shuffle.mistakes import WRONG_SHUFFLES
 from webapp.cherries.shuffle.swaps import example_numbers
 from webapp.sessions.database import UnavailableError
@@ -45,6 +47,12 @@ def show_a_class(tab, query):
     tab.page.goto(f"/cherries/class/?deal=room{query}")
 
 
+def finish_a_match(tab, deal="week3"):
+    tab.plant("cherries-record", MatchRecord(3, 1, 2, 130, 117))
+    tab.sit_at(match_after(9, deal, "continue"))
+    tab.click("[value=stand]")
+
+
 WRONG_MODULUS = urlencode(
     {
         "rand": " ".join(map(str, example_numbers())),
@@ -55,6 +63,14 @@ LONGEST_HAND = "AS AH AD AC 2S 2H 2D 2C 3S 3H 3D KS"
 GAME_STATES = {
     "greeting": lambda tab: tab.page.goto("/cherries/"),
     "bad-start": lambda tab: tab.page.goto("/cherries/?cherries=0"),
+    "match-link": lambda tab: tab.page.goto("/cherries/?match=1&deal=" + "W" * 40),
+    "todays-link": lambda tab: tab.page.goto(f"/cherries/?match=1&deal={todays_code()}"),
+    "match": lambda tab: tab.sit_at(match_after(6, moves="continue")),
+    "match-round-over": lambda tab: tab.sit_at(match_after(9)),
+    "match-coach": lambda tab: tab.coach(match_after(9, moves="continue")),
+    "long-advice": lambda tab: tab.coach(played(stacked("KS 5H"), "draw draw")),
+    "match-over": finish_a_match,
+    "match-quit": lambda tab: tab.sit_at(match_after(3, moves="quit")),
     "empty-table": lambda tab: tab.sit_at(stacked("")),
     "turn": lambda tab: tab.sit_at(played(after_rounds(24, 12), "continue draw draw")),
     "won": lambda tab: tab.sit_at(played(stacked("KS QH JD 4C 5D"), "draw draw stand")),
@@ -81,6 +97,8 @@ GAME_STATES = {
     "first-card": lambda tab: tab.advise(""),
     "card-error": lambda tab: tab.advise("12 14"),
     "another-card": lambda tab: tab.advise("1 6"),
+    "depends": lambda tab: tab.advise("1 7"),
+    "ties-more": lambda tab: tab.advise("10 6", up_card=10),
     "long-hand": lambda tab: tab.advise("2 1" + " 1 1" * 7 + " 1 2" + " 1 1" * 8),
     "no-odds": lambda tab: tab.advise("1 1" + " 1 1" * 3, decks=1),
     "dealer": lambda tab: tab.advise("13 9 27", Level.TWO_CARD),
@@ -108,6 +126,7 @@ OTHER_STATES = {
     "shuffle-wrong": lambda tab: tab.page.goto(f"/shuffle/?{WRONG_MODULUS}"),
     "class-form": lambda tab: tab.page.goto("/cherries/class/"),
     "class": lambda tab: show_a_class(tab, ""),
+    "class-match": lambda tab: show_a_class(tab, "&match=1&reveal=1"),
     "class-revealed": lambda tab: show_a_class(tab, "&reveal=1"),
     "cases": lambda tab: (
         tab.page.goto("/cases/?seed=1"),

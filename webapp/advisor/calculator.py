@@ -10,17 +10,17 @@ from flask import Blueprint, current_app, render_template, request
 from werkzeug.datastructures import MultiDict
 from wtforms import Form, StringField, ValidationError
 
+from webapp.advisor.advice import Advice, advice_on
 from webapp.advisor.assignment import CARD, Level
 from webapp.advisor.forms import decks_field, level_field
-from webapp.advisor.odds import advise
+from webapp.advisor.odds import UP_CARDS, advise
 from webapp.advisor.playback import hand_of
 from webapp.advisor.program import OPENING_CARDS, value
-from webapp.advisor.view_model import Advice, advice_on
 from webapp.blackjack import ACE, KING, MAX_DECKS, RANK_LETTERS
 from webapp.common.text import as_shown
 
 blueprint = Blueprint("odds", __name__, url_prefix="/odds")
-UP_CARDS = (*range(2, 11), 1, None)  # The chart's columns. None is an unknown up card.
+COLUMNS = (*UP_CARDS, None)  # Of the chart. None is an unknown up card.
 
 
 class CardsField(StringField):
@@ -55,7 +55,7 @@ class CalculatorForm(Form):
     """The calculator's question, read from the address."""
 
     cards = CardsField("Your cards")
-    up = CardsField("Dealer's up card", unknown="?")
+    up = CardsField("Up card", unknown="?")
     decks = decks_field()
     level = level_field()
 
@@ -88,7 +88,7 @@ def page() -> str:
         hand=hand_of(form.cards.cards) if has_hand else None,
         advice=_advice(form) if has_hand else None,
         chart=chart(form.decks.data, Level(form.level.data)) if has_chart else None,
-        up_cards=UP_CARDS,
+        up_cards=COLUMNS,
         own_cards=tuple(sorted(map(value, form.cards.cards))) if has_hand else (),
         own_up_card=value(form.up.cards[0]) if form.up.cards else None,
     )
@@ -105,7 +105,7 @@ class ChartRow(NamedTuple):
 
     is_soft: bool
     total: int
-    moves: tuple[str, ...]  # For each of `UP_CARDS`.
+    moves: tuple[str, ...]  # For each of `COLUMNS`.
     hands: list[tuple[int, int]]
 
 
@@ -115,6 +115,6 @@ def chart(decks: int, level: Level) -> list[ChartRow]:
     alike = defaultdict(list)
     for cards in combinations_with_replacement(range(1, 11), 2):
         hand = hand_of(cards)
-        moves = tuple(advise(cards, up, decks, level).best_move for up in UP_CARDS)
+        moves = tuple(advise(cards, up, decks, level).best_move for up in COLUMNS)
         alike[hand.is_soft, hand.best_total, moves].append(cards)
     return sorted(ChartRow(*key, hands) for key, hands in alike.items())

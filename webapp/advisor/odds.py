@@ -1,6 +1,7 @@
 """The advisor's odds: one table for each number of decks, with every hand and up card."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from webapp.advisor.assignment import Level
 from webapp.advisor.program import DEALER_LOWEST, value
-from webapp.blackjack import BLACKJACK, MAX_DECKS
+from webapp.blackjack import ACE, BLACKJACK, MAX_DECKS
 from webapp.odds.dealer import list_final_hands, standing_chances
 from webapp.odds.hands import ONE_DECK, VALUES, Floats, Hands, Ints, all_hands, counted
 from webapp.odds.play import (
@@ -21,6 +22,9 @@ from webapp.odds.play import (
     stand_outcomes,
 )
 
+UP_CARDS = (*range(2, 11), ACE)  # By value, in the order of a printed strategy card.
+_NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_PLURALS = {1: "aces", 6: "sixes", 10: "cards worth 10"}
 LOST = Odds(stand=Chances(win=0.0, tie=0.0, lose=1.0), hit=None, bust=1.0)
 
 
@@ -51,6 +55,16 @@ class OddsTable:
 def advise(cards: Sequence[int], up_card: int | None, decks: int, level: Level) -> Odds:
     """Return the odds for a hand. Cards are numbered 1 to 13, as in the dialogue."""
     return _advise(tuple(sorted(map(value, cards))), value(up_card or 0), decks, level)
+
+
+@lru_cache(maxsize=1024)
+def moves_by_up_card(cards: tuple[int, ...], decks: int, level: Level) -> Mapping[int, str]:
+    """Return "hit" or "stand" for each up card, or "none" if the decks cannot supply it."""
+    moves = dict.fromkeys(UP_CARDS, "none")
+    for up_card in UP_CARDS:
+        with suppress(ImpossibleHandError):
+            moves[up_card] = advise(cards, up_card, decks, level).best_move
+    return moves
 
 
 @lru_cache(maxsize=4096)
@@ -91,6 +105,13 @@ def _require_in_shoe(wanted: Ints, decks: int) -> None:
     """Refuse cards that the decks cannot supply."""
     for points, needed, held in zip(VALUES, wanted, ONE_DECK * decks, strict=True):
         if needed > held:
-            name = {1: "aces", 10: "cards worth 10"}.get(int(points), f"{points}s")
+            name = _PLURALS.get(int(points)) or f"{_in_words(int(points))}s"
             holds = "One deck holds" if decks == 1 else f"{decks} decks hold"
-            raise ImpossibleHandError(f"{holds} only {held} {name}, but {needed} are in play.")
+            raise ImpossibleHandError(
+                f"{holds} only {_in_words(held)} {name}, but {_in_words(needed)} are in play."
+            )
+
+
+def _in_words(number: int) -> str:
+    """Write a number below 10 as a word, and any other in digits."""
+    return _NUMBER_WORDS[number] if number < len(_NUMBER_WORDS) else str(number)

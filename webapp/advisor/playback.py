@@ -56,6 +56,7 @@ class Turn:
     answer: Answer | None = None  # What the prompt got, unless it is still waiting.
     cards: tuple[int, ...] = ()  # The hand of the current game.
     has_new_card: bool = False  # Whether this turn added a card to it.
+    totals_line: str | None = None  # What the hand's last card made the program print, if anything.
     dealer_total: int | None = None  # The current game's, once it is given.
     result: str | None = None  # The line that ended the current game, once it is printed.
     trace: Trace | None = None  # Only the last turn of a traced run has one.
@@ -106,11 +107,14 @@ class RecordingConsole:
         self.turns[-1].printed.append(line)
         if line in (program.WON, program.TIE, program.LOST):
             self.turns[-1].result = line
+        elif line.startswith(program.TOTALS_LABEL):
+            self.turns[-1].totals_line = line
 
     def show_card(self, num: int, card: int) -> None:
         """Record a card."""
         turn = self.turns[-1]
         turn.cards, turn.has_new_card = (*turn.cards[: num - 1], card), True
+        turn.totals_line = None
 
 
 def run(level: Level, player: Player, *, traced: bool = False) -> list[Turn]:
@@ -135,4 +139,9 @@ def _turn_after(turn: Turn, number: int | None) -> Turn:
     if turn.question is ANOTHER_GAME and number == program.YES:
         return Turn()
     dealer_total = number if turn.question is DEALER_TOTAL else turn.dealer_total
-    return Turn(cards=turn.cards, dealer_total=dealer_total, result=turn.result)
+    return Turn(
+        cards=turn.cards,
+        totals_line=turn.totals_line,
+        dealer_total=dealer_total,
+        result=turn.result,
+    )

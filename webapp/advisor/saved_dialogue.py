@@ -34,10 +34,12 @@ class SavedDialogue:
     up_card_stays: bool = False  # Whether it was chosen after the result, for the next game.
     finished_up_card: int | None = None  # If so, that of the game which has its result.
     last_up_card: int | None = None  # The last game's, in case its `Another game` is undone.
+    earlier_up_cards: tuple[int | None, ...] = ()  # Those of the games before it, oldest first.
     before_restart: "SavedDialogue | None" = None  # What Start over cleared, newest first.
 
     def __post_init__(self) -> None:
-        if not {self.up_card, self.finished_up_card, self.last_up_card} <= {None, *CARD.valid}:
+        up_cards = {self.up_card, self.finished_up_card, self.last_up_card, *self.earlier_up_cards}
+        if not up_cards <= {None, *CARD.valid}:
             raise DamagedGameError("there is no such up card")
 
     @property
@@ -54,6 +56,10 @@ class SavedDialogue:
     def cleared(self) -> list["SavedDialogue"]:
         """The dialogues that Start over has cleared, and that `undo` can still bring back."""
         return [self.before_restart, *self.before_restart.cleared] if self.before_restart else []
+
+    def count(self, line: str) -> int:
+        """Count the times that the program has printed a line, such as a game's result."""
+        return self.transcript.count(f"\n{line}\n")
 
     def newest_lines(self, count: int) -> list[str]:
         """Return the end of the transcript."""
@@ -76,6 +82,7 @@ class SavedDialogue:
         assert asked.answer is not None
         transcript = self.transcript + _text_between(asked, now)
         if asked.cards and not now.cards:  # A new game has begun.
+            has_earlier = self.earlier_up_cards or self.last_up_card
             return replace(
                 self,
                 transcript=transcript,
@@ -84,6 +91,7 @@ class SavedDialogue:
                 up_card_stays=False,
                 finished_up_card=None,
                 last_up_card=self._own_up_card,
+                earlier_up_cards=(*self.earlier_up_cards, self.last_up_card) if has_earlier else (),
             )
         return replace(self, transcript=transcript, answers=(*self.answers, asked.answer))
 
@@ -139,7 +147,8 @@ class SavedDialogue:
             up_card=self.up_card or self.last_up_card,
             up_card_stays=self.up_card is not None,
             finished_up_card=self.last_up_card if self.up_card else None,
-            last_up_card=None,
+            last_up_card=self.earlier_up_cards[-1] if self.earlier_up_cards else None,
+            earlier_up_cards=self.earlier_up_cards[:-1],
         )
 
     def _replay(

@@ -131,7 +131,9 @@ def _made_by(caller: Call | None, calls: list[Call], level: Level) -> Iterator[C
     """Describe one caller's calls. If the level lacks a function, its own calls take its place."""
     for call in (call for call in calls if call.caller is caller):
         inner = [*_made_by(call, calls, level)]
-        function = next((it for it in level.functions if it.python_name == call.name), None)
+        function = next(
+            (function for function in level.functions if function.python_name == call.name), None
+        )
         if function is None or (function.name == "anotherCard" and call.arguments != (FOR_CARD,)):
             yield from inner
         else:
@@ -154,7 +156,8 @@ def _outcome(call: Call) -> str:
     if call.returned_in is None:
         return "is waiting for an answer"
     if call.name == "totals":
-        return "set both variables"
+        lost, _ = call.result
+        return "set lost" if lost else "set both variables"
     if call.name == "end_result":
         return "printed the result"
     return f"returned {call.result[0] if call.name == 'get_card' else call.result}"

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from webapp.advisor.assignment import ANOTHER_CARD, CARD, DEALER_TOTAL, Level, Question
-from webapp.advisor.odds import ImpossibleHandError, advise
 from webapp.advisor.playback import Hand, Turn
 from webapp.advisor.program import LOST, NO, TIE, WON, YES, value
 from webapp.advisor.saved_dialogue import MAX_CLEARED, MAX_LINES, SavedDialogue
 from webapp.advisor.trace import Trace
 from webapp.blackjack import ACE, BLACKJACK, MAX_DECKS, RANK_LETTERS
-from webapp.odds.play import Odds
 from webapp.web.pictures import RANK_NAMES
 
 SHOWN_LINES = 100  # The page shows the end of the transcript; the download has all of it.
@@ -50,6 +48,8 @@ class AdvisorView:
     level: Level
     hand: Hand
     new_card: str | None  # The name of the card that the last answer brought.
+    totals_line: str | None
+    tally: dict[str, int]  # The games that were won, tied and lost.
     dealer_total: int | None
     result: str | None
     result_kind: str | None
@@ -70,45 +70,14 @@ class AdvisorView:
     deck_counts: range = range(1, MAX_DECKS + 1)
 
 
-@dataclass(frozen=True)
-class Advice:
-    """The odds of a hand, or the reason why it has none, or neither if it is too early."""
-
-    odds: Odds | None = None
-    why_no_odds: str | None = None
-
-    @property
-    def answer(self) -> int | None:
-        """The best answer to `Another card`, if a card can be taken."""
-        if self.odds is None or self.odds.hit is None:
-            return None
-        return YES if self.odds.best_move == "hit" else NO
-
-
-def advice_on(cards: Sequence[int], up_card: int | None, decks: int, level: Level) -> Advice:
-    """Return the odds of a hand, if the decks can hold it."""
-    try:
-        return Advice(advise(cards, up_card, decks, level))
-    except ImpossibleHandError as error:
-        return Advice(why_no_odds=str(error))
-
-
-def advice_for(saved: SavedDialogue, turn: Turn, decks: int) -> Advice:
-    """Return the odds that belong beside the waiting question."""
-    if turn.question not in (ANOTHER_CARD, DEALER_TOTAL):
-        return Advice()
-    advice = advice_on(turn.cards, saved.up_card, decks, saved.level)
-    if advice.odds and turn.question is DEALER_TOTAL:  # It is too late for a card.
-        return Advice(advice.odds._replace(hit=None))
-    return advice
-
-
 def view_of(saved: SavedDialogue, turn: Turn) -> AdvisorView:
     """Describe a dialogue at its current turn."""
     return AdvisorView(
         level=saved.level,
         hand=turn.hand,
         new_card=RANK_NAMES[turn.cards[-1] - 1] if turn.has_new_card else None,
+        totals_line=turn.totals_line,
+        tally={kind: saved.count(line) for line, kind in RESULT_KINDS.items()},
         dealer_total=turn.dealer_total,
         result=turn.result,
         result_kind=RESULT_KINDS.get(turn.result or ""),

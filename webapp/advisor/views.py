@@ -9,11 +9,13 @@ from flask.blueprints import BlueprintSetupState
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
+from webapp.advisor import program
+from webapp.advisor.advice import advice_for
 from webapp.advisor.assignment import QUESTIONS, REQUIRED_FUNCTIONS, Answer, Level, Question
 from webapp.advisor.forms import TableForm, form_for
 from webapp.advisor.playback import Turn
 from webapp.advisor.saved_dialogue import SavedDialogue
-from webapp.advisor.view_model import advice_for, view_of
+from webapp.advisor.view_model import view_of
 from webapp.blackjack import IllegalMoveError
 from webapp.common.errors import DamagedGameError
 from webapp.common.text import as_shown
@@ -28,7 +30,7 @@ T = TypeVar("T")
 def share_the_assignment(setup: BlueprintSetupState) -> None:
     """Let the home page and the rules page list these, although their code imports no game."""
     setup.app.jinja_env.globals.update(
-        levels=Level, questions=QUESTIONS, required_functions=REQUIRED_FUNCTIONS
+        program=program, levels=Level, questions=QUESTIONS, required_functions=REQUIRED_FUNCTIONS
     )
 
 

@@ -14,22 +14,29 @@ from flask import Blueprint, current_app, render_template, request, url_for
 from markupsafe import Markup
 from werkzeug.datastructures import MultiDict
 
-from webapp.cherries import rules
-from webapp.cherries.cards import Cards, code, deal_code
-from webapp.cherries.coach import coach
+from webapp.cherries import match, rules
+from webapp.cherries.cards import Cards, code, never_random
 from webapp.cherries.next_game import StartForm
-from webapp.cherries.rules import Game, Move, Phase
+from webapp.cherries.review import coach_move
+from webapp.cherries.rules import Move, Phase
+from webapp.cherries.saved_game import KEY, FirstTry
 from webapp.sessions.schema import Lookup
 
 blueprint = Blueprint("class", __name__, url_prefix="/cherries/class")
-LOOKUPS = (Lookup("blackjack_deals", "cherries", ("state", "deal")),)
+# A player is found by the deal of their game, or by that of an earlier try which it remembers.
+LOOKUPS = (
+    Lookup("blackjack_deals", KEY, ("state", "deal")),
+    Lookup("blackjack_first_tries", KEY, ("state", "first_try", "tried_deal")),
+)
 REFRESH_SECONDS = 3
-MAX_LEAD = 3  # The chart of the pots has one bar for all who lead by this much or more.
+# The chart of the pots has one bar for all who lead by this much or more.
+MAX_LEAD, MAX_LEAD_IN_MATCH = 3, 5
+MAX_LINK_LENGTH = 1000  # A QR code holds a little more, but no camera could read it from a seat.
 FEWEST_BARS = 5  # In the first round's chart, so that its length does not give the cards away.
 
 
 class GameSummary(msgspec.Struct):
-    """The few fields of a stored `Game` that are counted. Decoding just these is much quicker."""
+    """The few fields of a `SavedGame` that are counted. Decoding just these is much quicker."""
 
     deal: str
     phase: Phase
@@ -39,12 +46,22 @@ class GameSummary(msgspec.Struct):
     human: Cards
     computer: Cards
     first_hand_size: int | None = None
+    first_try: FirstTry | None = None
 
 
 class StoredSummary(msgspec.Struct):
     """A game as `web/stored_games.py` stores it."""
 
     state: GameSummary
+
+
+class Entrant(NamedTuple):
+    """One player's first try at the deal."""
+
+    first_hand_size: int | None
+    gained: int
+    is_finished: bool
+    is_in_first_round: bool = False
 
 
 class Room(NamedTuple):
@@ -54,13 +71,14 @@ class Room(NamedTuple):
     finished: int
     first_hand_sizes: Counter[int]
     in_first_round: int  # Those who have not stopped yet.
-    leads: Counter[int]  # By cherries won less cherries lost, within `MAX_LEAD` either way.
+    leads: Counter[int]  # By cherries won less cherries lost, up to a limit either way.
 
 
 class FirstRound(NamedTuple):
     """The round that everyone on a deal gets."""
 
     cards: Cards  # Those that the human can draw, up to the one that goes over 21.
+    dealt: int  # How many of those a match deals. In a full game, it is 0.
     coach_takes: int
 
     def total(self, count: int) -> int:
@@ -71,44 +89,63 @@ class FirstRound(NamedTuple):
 @blueprint.get("/")
 def page() -> str:
     """Show the room for the deal code in the address, or ask for one."""
-    settings = {name: text for name in ("deal", "cherries") if (text := request.args.get(name))}
-    form = StartForm(
-        MultiDict({"cherries": str(current_app.config["STARTING_CHERRIES"])} | settings)
-    )
+    is_match = request.args.get("match") == "1"
+    given = {name: text for name in ("deal", "cherries") if (text := request.args.get(name))}
+    if is_match:
+        given.pop("cherries", None)
+    form = StartForm(MultiDict({"cherries": str(current_app.config["STARTING_CHERRIES"])} | given))
     if not (form.validate() and form.deal.data):
         return render_template("cherries/class_form.html", form=form)
-    deal, settings["deal"] = deal_code(form.deal.data), form.deal.data
+    settings = {name: form[name].data for name in given}
+    if is_match:
+        settings["match"] = 1
     link = url_for("cherries.page", _external=True, **settings)
-    room, first = (
-        room_of(current_app.extensions["store"].find(LOOKUPS, deal), deal),
-        first_round(deal),
-    )
+    max_lead = MAX_LEAD_IN_MATCH if is_match else MAX_LEAD
+    room = room_of(current_app.extensions["store"].find(LOOKUPS, form.code), form.code, max_lead)
+    first, is_revealed = first_round(form.code, is_match), "reveal" in request.args
+    sizes = [first.dealt, first.dealt + FEWEST_BARS - 1, *room.first_hand_sizes]
+    if is_revealed:
+        sizes.append(first.coach_takes)
     return render_template(
         "cherries/class.html",
         settings=settings,
         link=link,
-        qr_code=qr_code(link),
+        qr_code=qr_code(link) if len(link) <= MAX_LINK_LENGTH else None,
         is_local=is_local(urlsplit(link).hostname or ""),
         room=room,
         first=first,
-        hand_sizes=range(max(FEWEST_BARS - 1, first.coach_takes, *room.first_hand_sizes) + 1),
-        max_lead=MAX_LEAD,
-        is_revealed="reveal" in request.args,
+        hand_sizes=range(min(sizes), max(sizes) + 1),
+        max_lead=max_lead,
+        is_revealed=is_revealed,
         refresh_seconds=REFRESH_SECONDS,
         code=code,
     )
 
 
-def room_of(stored: Iterable[str], deal: str) -> Room:
+def room_of(stored: Iterable[str], deal: str, max_lead: int) -> Room:
     """Count some stored games."""
-    games = [game for game in _readable(stored) if game.deal == deal]
-    sizes = (_first_hand_size(game) for game in games)
+    entrants = [entrant for game in _readable(stored) if (entrant := _entrant(game, deal))]
+    sizes = (entrant.first_hand_size for entrant in entrants)
     return Room(
-        players=len(games),
-        finished=sum(game.phase is Phase.GAME_OVER for game in games),
+        players=len(entrants),
+        finished=sum(entrant.is_finished for entrant in entrants),
         first_hand_sizes=Counter(size for size in sizes if size is not None),
-        in_first_round=sum(not _rounds(it) and it.phase is Phase.HUMAN_TURN for it in games),
-        leads=Counter(max(-MAX_LEAD, min(it.won - it.lost, MAX_LEAD)) for it in games),
+        in_first_round=sum(entrant.is_in_first_round for entrant in entrants),
+        leads=Counter(max(-max_lead, min(entrant.gained, max_lead)) for entrant in entrants),
+    )
+
+
+def _entrant(game: GameSummary, deal: str) -> Entrant | None:
+    """Return a player's first try at a deal: an earlier game, or else the current one."""
+    if game.first_try and game.first_try.tried_deal == deal:
+        return Entrant(game.first_try.first_hand_size, game.first_try.gained, is_finished=True)
+    if game.deal != deal:
+        return None
+    return Entrant(
+        _first_hand_size(game),
+        game.won - game.lost,
+        is_finished=game.phase is Phase.GAME_OVER,
+        is_in_first_round=not _rounds(game) and game.phase is Phase.HUMAN_TURN,
     )
 
 
@@ -136,18 +173,13 @@ def _first_hand_size(game: GameSummary) -> int | None:
 
 
 @lru_cache(maxsize=64)
-def first_round(deal: str) -> FirstRound:
+def first_round(deal: str, is_match: bool) -> FirstRound:
     """Draw until the hand is over 21, and see where the coach would have stood."""
-    hands: list[Game] = [rules.new_game(rules.MAX_POT, deal, _never_random)]
-    while hands[-1].phase is Phase.HUMAN_TURN:
-        hands.append(rules.play(hands[-1], Move.DRAW, _never_random))
-    stands = (it for it in hands[:-1] if coach(it.human, it.deck).best_move == "stand")
-    return FirstRound(hands[-1].human, len(next(stands, hands[-1]).human))
-
-
-def _never_random(_count: int) -> int:
-    """Stand in for the random choices, which a game with a deal code never asks for."""
-    raise AssertionError("the deal code fixes every shuffle")
+    turns = [match.new_match(deal) if is_match else rules.new_game(match.POT, deal, never_random)]
+    while turns[-1].phase is Phase.HUMAN_TURN:
+        turns.append(rules.play(turns[-1], Move.DRAW, never_random))
+    stand = next(game for game in turns if coach_move(game) is not Move.DRAW)
+    return FirstRound(turns[-1].human, dealt=len(turns[0].human), coach_takes=len(stand.human))
 
 
 @lru_cache(maxsize=64)

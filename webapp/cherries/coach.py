@@ -1,6 +1,5 @@
 """The coach for cherries. It knows which cards are unseen, but never their order."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,9 +7,9 @@ import numpy as np
 
 from webapp.blackjack import BLACKJACK
 from webapp.cherries.cards import Cards, points
-from webapp.cherries.rules import COMPUTER_STANDS_ON, Game, hand_sum, is_bust
+from webapp.cherries.rules import COMPUTER_STANDS_ON, hand_sum
 from webapp.odds.dealer import FinalHands, list_final_hands, standing_chances
-from webapp.odds.hands import ONE_DECK, VALUES, Floats, Hands, Ints, all_hands, counted
+from webapp.odds.hands import ONE_DECK, VALUES, Floats, Hands, Ints, all_hands
 from webapp.odds.play import (
     TIE,
     Odds,
@@ -21,38 +20,47 @@ from webapp.odds.play import (
     stand_outcomes,
 )
 
-Counts = tuple[int, ...]  # Ten counts, in a form that a cache can use as a key.
+Counts = tuple[int, ...]  # How many aces, twos and so on there are, up to the cards worth 10.
 
 
-class Choice(NamedTuple):
-    """One decision of a finished round."""
+class Position(NamedTuple):
+    """A moment at which the human can draw or stand."""
 
-    total: int  # The human's sum at the time.
-    drew: bool
-    cost: float  # Cherries given away on average; 0 for a best move.
+    hand: Cards
+    next_cards: Counts  # The unseen cards, or the discards if the deck is about to be reshuffled.
+    odds: Odds
+
+    @property
+    def total(self) -> int:
+        """The sum of the hand."""
+        return hand_sum(self.hand)
+
+    @property
+    def busting_cards(self) -> int:
+        """How many of the next cards would take the hand over 21."""
+        return sum(self.next_cards[BLACKJACK - self.total :])
+
+
+def by_value(cards: Cards) -> Counts:
+    """Count the cards of each value.
+
+    >>> by_value((0, 13, 12))  # Two aces and a king.
+    (2, 0, 0, 0, 0, 0, 0, 0, 0, 1)
+    """
+    values = [points(card) for card in cards]
+    return tuple(values.count(value) for value in range(1, 11))
 
 
 def coach(hand: Cards, unseen: Cards) -> Odds:
     """Return the odds for the human's hand, given the cards that are left in the deck."""
-    shoe = counted(map(points, unseen))
-    discards = ONE_DECK - shoe - counted(map(points, hand))
-    return _solve(hand_sum(hand), tuple(shoe.tolist()), tuple(discards.tolist()))
+    return position_of(hand, by_value(unseen)).odds
 
 
-def review(game: Game) -> Iterator[Choice]:
-    """Judge each choice of the round on the table, by what the human could know then."""
-    has_stood = not is_bust(game.human)
-    for held in range(len(game.human) + has_stood):
-        hand, drew = game.human[:held], held < len(game.human)
-        gain = coach(hand, _unseen_then(game, held)).gain
-        yield Choice(hand_sum(hand), drew, cost=max(0.0, -gain if drew else gain))
-
-
-def _unseen_then(game: Game, held: int) -> Cards:
-    """Return the cards that were in the deck when the table held only this many."""
-    if game.reshuffled_at is not None and held <= game.reshuffled_at:
-        return game.table[held : game.reshuffled_at]
-    return game.table[held:] + game.deck
+def position_of(hand: Cards, unseen: Counts) -> Position:
+    """Work out the odds from the counts of the unseen cards."""
+    discards = tuple((ONE_DECK - unseen - by_value(hand)).tolist())
+    odds = _solve(hand_sum(hand), unseen, discards)
+    return Position(hand, unseen if any(unseen) else discards, odds)
 
 
 @lru_cache(maxsize=8192)  # A few decisions for each player, until their round is reviewed.

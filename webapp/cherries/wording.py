@@ -4,12 +4,12 @@ from webapp.blackjack import BLACKJACK
 from webapp.cherries.cards import Cards
 from webapp.cherries.rules import Game, Winner, hand_sum, is_bust
 
-RULES = (
+ROUND_RULES = (
     "Draw cards to get close to 21, and then stand. An ace is always 1, and a court card 10.",
     "The computer goes next, and draws until it is over 15.",
     "A hand over 21 scores 0. The higher score takes one cherry from the other side.",
-    "Empty the computer's pot to win, or quit while you are ahead.",
 )
+RULES = (*ROUND_RULES, "Empty the computer's pot to win, or quit while you are ahead.")
 GOODBYE = "Thanks for playing. Goodbye!"
 
 
