@@ -26,7 +26,11 @@ def outcome(text, inputs=""):
     assert ("could not be checked" in wording.headline(report)) == bool(
         report.doubts and not report.differences
     )
-    return report.verdict, [it.line for it in report.differences], [it.line for it in report.doubts]
+    return (
+        report.verdict,
+        [difference.line for difference in report.differences],
+        [doubt.line for doubt in report.doubts],
+    )
 
 
 @pytest.mark.parametrize(
@@ -92,7 +96,8 @@ def test_typing_and_echoing_are_not_blamed_on_the_program(text, expected):
 def test_a_space_that_may_have_been_typed_is_said_to_be_unsettled():
     report = check(UNLIMITED, RUN.replace(": 17", ":  17"))
     assert wording.TYPED_SPACE in wording.remarks(report)
-    assert (report.verdict, wording.is_unsure(report)) == ("differs", True)
+    assert report.verdict == "differs"
+    assert wording.is_unsure(report)
     assert wording.headline(report).endswith("but how the answers were typed may be the cause.")
 
 
@@ -170,6 +175,7 @@ EDITS = st.sampled_from(["", " ", "$", "$ ", "\\", "@", "./", ":", "!", "x", "By
 
 @settings(max_examples=600)
 @given(st.data())
+@pytest.mark.slow
 def test_no_change_to_a_line_of_dialogue_anywhere_gives_a_match(data):
     place = data.draw(st.sampled_from([n for n, line in enumerate(PASTE) if line[0] != "$"]))
     printed, answer = re.fullmatch(r"((?:Enter|Another).*: |.*)(.*)", PASTE[place]).groups()
@@ -194,7 +200,8 @@ def test_piped_output_that_begins_with_a_blank_line_differs():
 @pytest.mark.parametrize("between", ["", "\n"])
 def test_two_runs_in_a_row_differ_with_a_hint(between):
     report = check(UNLIMITED, RUN + between + RUN)
-    assert (report.verdict, wording.SECOND_RUN in wording.remarks(report)) == ("differs", True)
+    assert report.verdict == "differs"
+    assert wording.SECOND_RUN in wording.remarks(report)
 
 
 def test_a_line_break_in_scanf_is_one_mistake_with_its_hint():
@@ -204,7 +211,8 @@ def test_a_line_break_in_scanf_is_one_mistake_with_its_hint():
     )
     report = check(UNLIMITED, late)
     ((mistake,), _) = wording.mistakes(report, 9)
-    assert (mistake.first.line, "scanf" in mistake.first.problem) == (2, True)
+    assert mistake.first.line == 2
+    assert "scanf" in mistake.first.problem
     assert "crashed" not in wording.headline(report)
     typed_ahead = RUN.replace("10\nEnter card (1-13): 8\n", "10\n8\nEnter card (1-13): ")
     assert outcome(typed_ahead) == ("match", [], [2])
@@ -224,7 +232,8 @@ JACK = "\n".join(talk(UNLIMITED, "11 7 0 17 0")[0])
 )
 def test_one_mistake_is_reported_once_with_the_rule_that_it_breaks(text, times, rule):
     ((mistake,), _) = wording.mistakes(check(UNLIMITED, text), 9)
-    assert (len(mistake.lines), mistake.first.rule[: len(rule)]) == (times, rule)
+    assert len(mistake.lines) == times
+    assert mistake.first.rule[: len(rule)] == rule
 
 
 def test_a_new_game_after_going_over_21_is_a_situation_to_try():
@@ -257,4 +266,5 @@ def test_inputs_that_are_no_inputs_are_named_as_the_cause(inputs, cause):
 )  # fmt: skip
 def test_what_only_quotes_the_dialogue_or_comes_from_a_shell_is_no_difference(before, doubts):
     report = check(Level.UNLIMITED, before + assignment("unlimited"))
-    assert (report.differences, len(report.doubts)) == ([], doubts)
+    assert report.differences == []
+    assert len(report.doubts) == doubts

@@ -1,7 +1,7 @@
 """The required functions of C and C++ source."""
 
-import resource
 import subprocess
+import sys
 
 import pytest
 
@@ -20,14 +20,18 @@ from tests.support.servers import COMMAND, invoke
 from webapp.advisor.assignment import Level
 from webapp.checker.paste.text import is_source
 from webapp.checker.refusals import UncheckableError
-from webapp.checker.source.functions import ParsedProgram
+from webapp.checker.source.functions import ParsedProgram, check_source
 
 VALUE = "int value(int card)\n{\n    return card > 10 ? 10 : card;\n}"
 
 
 def faults(source, level=Level.UNLIMITED):
     checks = ParsedProgram([source]).check(level).checks
-    return {it.signature.split()[1].split("(")[0]: it.usage for it in checks if it.usage != "right"}
+    return {
+        check.signature.split()[1].split("(")[0]: check.usage
+        for check in checks
+        if check.usage != "right"
+    }
 
 
 @pytest.mark.parametrize("level", Level)
@@ -75,7 +79,8 @@ def test_each_level_has_its_own_functions(level):
     ids=lambda source: str(len(source)),
 )
 def test_any_right_way_to_define_and_call_them_is_right(source):
-    assert (is_source(source), faults(source)) == (True, {})
+    assert is_source(source)
+    assert faults(source) == {}
 
 
 @pytest.mark.parametrize(
@@ -140,7 +145,9 @@ def test_a_missing_brace_never_makes_a_function_missing():
 )
 def test_the_command_claims_only_what_reading_shows_and_names_the_real_cause(source, status, words):
     ended, *printed = invoke("check", "unlimited", "-", given=source.encode())
-    assert (ended, words in "".join(printed), "\x1b" in printed[0]) == (status, True, False)
+    assert ended == status
+    assert words in "".join(printed)
+    assert "\x1b" not in printed[0]
 
 
 def test_a_session_that_shows_the_source_is_no_source():
@@ -172,11 +179,15 @@ def test_long_but_flat_source_is_not_taken_for_deep(flat):
 
 
 def limit_memory_and_time():
+    import resource  # Windows has none.
+
     resource.setrlimit(resource.RLIMIT_AS, (200 * 2**20,) * 2)
     resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
 
 @pytest.mark.parametrize("unit", ["a(\n", "*", "a(;", "{", "if(a)", "a.", "/*;", '"\\'])
+@pytest.mark.slow_except("{")
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limits")
 def test_deep_nesting_is_refused_under_a_cap_on_memory_and_time(unit):
     source = "int main() {" + unit * (190_000 // len(unit))
     ended = subprocess.run(
@@ -185,4 +196,21 @@ def test_deep_nesting_is_refused_under_a_cap_on_memory_and_time(unit):
         capture_output=True,
         preexec_fn=limit_memory_and_time,
     )
-    assert (ended.returncode, b"The limit is 1,000" in ended.stderr) == (2, True)
+    assert ended.returncode == 2
+    assert b"The limit is 1,000" in ended.stderr
+
+
+def test_int_signed_is_an_int():
+    assert faults(TEXTBOOK.replace("int card)", "int signed card)")) == {}
+
+
+@pytest.mark.parametrize("prototype", ["long value(int card);", "int value(int card, int more);"])
+def test_a_prototype_that_contradicts_its_definition_is_named(prototype):
+    report = check_source(Level.UNLIMITED, TEXTBOOK.replace("int value(int card);", prototype))
+    assert ["prototype on line 5" in check.detail for check in report.wrong] == [True]
+
+
+def test_a_source_that_cannot_be_parsed_is_told_that_the_limit_may_be_ours():
+    branches = "#ifdef OLD\nif (Lost == 1) {\n#else\nif (Lost) {\n#endif"
+    with pytest.raises(UncheckableError, match="the limit is ours"):
+        check_source(Level.UNLIMITED, TEXTBOOK.replace("    if (Lost) {", branches))

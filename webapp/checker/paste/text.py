@@ -36,8 +36,10 @@ def text_of(saved: bytes | str, field: str = "transcript") -> str:
     for beginnings, name in _OTHER_FORMATS:
         if data.startswith(beginnings):
             raise UncheckableError(f"No run was found: this is {name}. {WHAT_TO_SEND}", field)
+    if isinstance(saved, str):
+        return files.with_line_feeds(saved)
     try:
-        return files.decode(saved) if isinstance(saved, bytes) else files.with_line_feeds(saved)
+        return files.decode(saved, is_source=b"#include" in saved)
     except files.NotTextError as error:
         raise UncheckableError(f"No run was found: {error}. {WHAT_TO_SEND}", field) from error
 

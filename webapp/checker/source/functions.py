@@ -27,7 +27,16 @@ _NAME_NODES = ("identifier", "field_identifier", "type_identifier")
 _TYPE_SUFFIXES = {"pointer_declarator": "*", "array_declarator": "*", "reference_declarator": "&"}
 _OTHER_NAMES_OF_INT = tuple(
     (name, "int")
-    for name in ("signed", "signed int", "int32_t", "std::int32_t", "__int32", "INT", "BOOL")
+    for name in (
+        "signed",
+        "signed int",
+        "int signed",
+        "int32_t",
+        "std::int32_t",
+        "__int32",
+        "INT",
+        "BOOL",
+    )
 )
 _VARIABLE_NODES = ("parameter_declaration", "declaration", "optional_parameter_declaration")
 
@@ -93,17 +102,28 @@ def check_source(level: Level, source: str) -> SourceReport:
     """Check one pasted source, or raise `UncheckableError` if what it defines is not clear."""
     program = ParsedProgram([source])
     report, line = program.check(level), program.first_unparsed_line
+    report = report._replace(
+        checks=[
+            program.with_prototypes_checked(function.name, check)
+            for function, check in zip(level.functions, report.checks, strict=True)
+        ]
+    )
     usages = {check.usage for check in report.checks}
     if line and (Usage.UNKNOWN in usages or source.count("{") != source.count("}")):
         raise UncheckableError(
             f"Parsing failed at line {line}, so the functions cannot be checked. Look there and "
-            "just above for a missing `}`, `)` or `;`, and see whether it compiles."
+            "just above for a missing `}`, `)` or `;`. If it does compile, the limit is ours: we "
+            "cannot read every macro or `#ifdef`. The self-test in the handout can."
         )
     if Usage.UNKNOWN in usages:
         raise UncheckableError("The source has no `main`, so its calls cannot be followed.")
     if re.search("(?i)cherr(y|ies)", source) and not re.search("(?i)dealer's total", source):
         raise UncheckableError("This is a cherries program, and only the advisor is checked here.")
-    remarks = [f"Line {line} could not be parsed, so it may not compile."] if line else []
+    remarks = (
+        [f"Line {line} could not be parsed. It may not compile, or the limit may be ours."]
+        if line
+        else []
+    )
     fitting = [other for other in Level if not program.check(other).wrong]
     if report.wrong and fitting:
         remarks.append(
@@ -117,6 +137,7 @@ class ParsedProgram:
 
     def __init__(self, sources: Iterable[str]) -> None:
         self._defined: dict[str, list[Node]] = defaultdict(list)
+        self._prototypes: dict[str, list[Node]] = defaultdict(list)
         self._uses: dict[str, set[str]] = defaultdict(set)  # By function or macro.
         self._aliases = dict(_OTHER_NAMES_OF_INT)  # What a typedef or a macro stands for.
         self._unparsed: set[str] = set()  # The names in text that could not be parsed.
@@ -128,7 +149,24 @@ class ParsedProgram:
     def check(self, level: Level) -> SourceReport:
         """Judge each function of a level."""
         reached = self._reached_from(_MAINS)
-        return SourceReport(level, [self._check(it, reached, level) for it in level.functions])
+        return SourceReport(
+            level, [self._check(function, reached, level) for function in level.functions]
+        )
+
+    def with_prototypes_checked(self, name: str, check: FunctionCheck) -> FunctionCheck:
+        """Fault a right definition if a prototype contradicts it. A compiler would refuse that."""
+        defined = {self._signature(node) for node in self._defined.get(name, ())}
+        for node in self._prototypes.get(name, ()) if check.usage is Usage.RIGHT else ():
+            written = self._signature(node)
+            # In C, a prototype with empty brackets says nothing about the parameters.
+            says_less = re.search(r"\(\s*\)", text_in(node)) and check.signature.startswith(
+                written[:-1]
+            )
+            if written not in defined and not says_less:
+                line = node.start_point[0] + 1
+                detail = f"Its prototype on line {line} has `{visible(written):.200}`."
+                return FunctionCheck(check.signature, Usage.WRONGLY_DECLARED, detail)
+        return check
 
     @property
     def first_unparsed_line(self) -> int | None:
@@ -149,6 +187,8 @@ class ParsedProgram:
         if node.type == "function_definition":
             self._defined[name_of(node)].append(node)
             self._uses[name_of(node)] |= set(_names_used(node))
+        elif node.type == "declaration" and _declares_a_function(node):
+            self._prototypes[name_of(node)].append(node)
         elif node.type in ("preproc_def", "preproc_function_def"):
             name, body = (text_in(node.child_by_field_name(part)) for part in ("name", "value"))
             self._uses[name] |= set(re.findall(r"\w+", re.sub(r'"[^"]*"|/[/*].*', "", body)))
@@ -231,7 +271,10 @@ class ParsedProgram:
         inside = "" if parameters == ["void"] else ", ".join(parameters)
         # C++ may give the return type last: `auto value(int card) -> int`.
         last = [
-            it for layer in layers for it in layer.children if it.type == "trailing_return_type"
+            child
+            for layer in layers
+            for child in layer.children
+            if child.type == "trailing_return_type"
         ]
         returns = self._type_of(last[0].named_children[0] if last else definition)
         return f"{returns} {name_of(definition)}({inside})"
@@ -240,8 +283,8 @@ class ParsedProgram:
         """Return a declaration's type. Qualifiers do not count, and an array is a pointer."""
         base = self._resolved(text_in(declaration.child_by_field_name("type")) or "int")
         suffixes = "".join(
-            _TYPE_SUFFIXES.get(it.type.removeprefix("abstract_"), "")
-            for it in declarators(declaration)
+            _TYPE_SUFFIXES.get(layer.type.removeprefix("abstract_"), "")
+            for layer in declarators(declaration)
         )
         return f"{base} {suffixes}".strip()
 
@@ -273,6 +316,12 @@ def _names_used(root: Node) -> Iterator[str]:
         is_use = node.type in _NAME_NODES and node.id not in places and not is_alone
         if is_use and (node.id in called or text_in(node) not in hidden):
             yield text_in(node)
+
+
+def _declares_a_function(declaration: Node) -> bool:
+    """Say whether a declaration is a prototype, and not that of a variable."""
+    layers = [layer.type for layer in declarators(declaration)]
+    return layers[-2:] == ["function_declarator", "identifier"] and not declaration.has_error
 
 
 def _has_parse_error(definition: Node) -> bool:

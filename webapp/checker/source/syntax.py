@@ -61,7 +61,8 @@ def _refuse_deep_nesting(data: bytes) -> None:
             depth = outer[-1] if outer else 0
         elif not token["flat"]:
             depth += 1
-            outer += [depth] * (token[0] in b"([{")
+            if token[0] in b"([{":
+                outer.append(depth)
         unclosed += bool(token["unclosed"])  # Each costs a search for its end, so they count too.
         if depth + unclosed > MAX_NESTING:
             line = data.count(b"\n", 0, token.start()) + 1
@@ -94,7 +95,7 @@ def first_unparsed_line(root: Node) -> int | None:
     lines = []
     for node in walk(root):
         is_nested = node.type == "function_definition" and _is_in_a_body(node)
-        is_innermost_error = node.is_error and not any(it.has_error for it in node.children)
+        is_innermost_error = node.is_error and not any(child.has_error for child in node.children)
         if is_nested or node.is_missing or is_innermost_error:
             lines.append(node.start_point[0] + 1)
     return min(lines, default=1 if root.has_error else None)
