@@ -31,7 +31,8 @@ def test_a_pasted_run_gets_its_verdict(check):
 def test_a_difference_is_shown_as_text_and_the_form_keeps_the_run(check):
     run = "\n" + assignment("2-card").replace("TIE", "</textarea><b>TIE</b>")
     page = check(transcript=run)
-    assert (page.value("#verdict"), page.value("#first-difference")) == ("differs", "12")
+    assert page.value("#verdict") == "differs"
+    assert page.value("#first-difference") == "12"
     assert page.words(".answers") == "11 10 17 1 1 12 21"
     assert page.select("main b") == []
     assert page.select_one("[name=transcript]").text == "\r\n" + run  # Browsers drop the first.
@@ -55,12 +56,14 @@ def test_after_back_a_new_paste_wins_over_the_file_that_the_browser_still_holds(
     form = player.open("/check/").filled("#check")[1]
     old_file = io.BytesIO(assignment("2-card").replace("TIE", "Tie").encode()), "old.txt"
     page = check(transcript=assignment("2-card"), file=old_file, replaceable=form["replaceable"])
-    assert (page.value("#verdict"), "not the file old.txt" in page.words("main")) == ("match", True)
+    assert page.value("#verdict") == "match"
+    assert "not the file old.txt" in page.words("main")
 
 
 def test_a_doubt_is_in_the_headline_and_is_not_green(check):
     page = check(transcript=f"Welcome\n{assignment('2-card')}Bye")
-    assert (page.value("#verdict"), page.value("#unchecked")) == ("match", "2")
+    assert page.value("#verdict") == "match"
+    assert page.value("#unchecked") == "2"
     assert "2 lines could not be checked" in page.words("#verdict")
     assert not page.select(".verdict.match")
     assert "Every line is right" not in page.text
@@ -69,7 +72,8 @@ def test_a_doubt_is_in_the_headline_and_is_not_green(check):
 def test_source_gets_a_verdict_on_each_function(check):
     page = check(transcript=TEXTBOOK)
     usages = [row["data-value"] for row in page.select("#functions tbody tr")]
-    assert (page.value("#verdict"), usages) == ("differs", ["right", "right", "wrongly declared"])
+    assert page.value("#verdict") == "differs"
+    assert usages == ["right", "right", "wrongly declared"]
 
 
 def test_the_link_to_the_checker_keeps_the_level(player):
@@ -104,7 +108,10 @@ def test_the_cases_can_be_read_and_downloaded(player):
     cases = cases_for(Level.UNLIMITED, 5)
     assert [name.text for name in page.select("summary strong")] == [case.name for case in cases]
     assert len(page.select(".badge")) == sum(case.rests_on_ruling for case in cases) > 0
-    reply = player.request("GET", page.select_one("a[href*=zip]")["href"])
+    reply = player.request(
+        "GET", page.select_one("#cases [formaction]")["formaction"] + "?level=unlimited&seed=5"
+    )
+    assert page.select("a[href*=zip]") == []  # A link would keep the seed from before an edit.
     with zipfile.ZipFile(io.BytesIO(reply.body)) as archive:
         files = {name.split("/")[1]: archive.read(name).decode() for name in archive.namelist()}
     assert {entry.external_attr >> 16 & 0o777 for entry in archive.infolist()} == {0o644}

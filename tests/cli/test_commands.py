@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.advisors import TEXTBOOK
 from tests.support.games import answers_in, assignment
-from tests.support.servers import COMMAND, command, invoke
+from tests.support.servers import COMMAND, command, invoke, press_ctrl_c
 from webapp.advisor.assignment import Level
 from webapp.checker.cases import cases_for
 
@@ -53,8 +53,10 @@ def test_dialogue_ends_quietly_on_ctrl_c():
         **pipes,
     ) as program:
         assert program.stdout.read(19) == b"Enter card (1-13): "
-        program.send_signal(signal.SIGINT)
-        assert (program.wait(10), program.stdout.read(), program.stderr.read()) == (130, b"", b"")
+        press_ctrl_c(program)
+        assert program.wait(10) == 130
+        assert program.stdout.read() == b""
+        assert program.stderr.read() == b""
 
 
 def test_the_console_commands_load_no_heavy_library():
@@ -83,7 +85,8 @@ def test_check_exits_0_1_or_2(tmp_path):
 def test_check_reads_source_too():
     assert invoke("check", "unlimited", "-", given=TEXTBOOK)[:2] == (0, ANY)
     status, printed, _ = invoke("check", "2-card", "-", given=TEXTBOOK)
-    assert (status, "void endResult(int): wrongly declared. Line 80" in printed) == (1, True)
+    assert status == 1
+    assert "void endResult(int): wrongly declared. Line 80" in printed
 
 
 def test_check_prints_the_difference_and_keeps_control_characters_from_the_terminal():
@@ -126,6 +129,6 @@ def test_just_the_unlimited_cases_that_reach_a_hard_21_are_labelled():
     cases = [case for seed in range(10) for case in cases_for(Level.UNLIMITED, seed)]
     for case in cases:  # Only after a hard 21 does the dealer's prompt follow a card's.
         skips_totals = any(f"{end} Enter dealer" in case.output for end in ("13):", "card:"))
-        assert case.rests_on_ruling == skips_totals
+        assert case.has_one_right_output != skips_totals
     assert any(case.rests_on_ruling for case in cases if case.name.startswith("random"))
     assert not any(case.rests_on_ruling for case in cases_for(Level.THREE_CARD, 1))

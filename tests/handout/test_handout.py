@@ -54,7 +54,8 @@ def selftest(tmp_path):
         )
         failed = re.findall(r"(?m)^  FAIL  ([\w-]+)", ended.stdout)
         assert re.search(rf"\n\d+ passed, {len(failed)} failed\n\Z", ended.stdout)
-        assert (ended.returncode, len([*folder.iterdir()])) == (bool(failed), 3)
+        assert ended.returncode == bool(failed)
+        assert len([*folder.iterdir()]) == 3
         return ended.stdout, failed
 
     return selftest
@@ -67,7 +68,9 @@ def test_the_command_and_the_page_give_the_same_three_files(app, tmp_path, level
     page = BeautifulSoup(app.test_client().get("/handout/").text, "html.parser")
     download = app.test_client().get(page.select_one(f'a[href$="{level}.zip"]')["href"])
     with zipfile.ZipFile(io.BytesIO(download.data)) as archive:
-        assert {it.rpartition("/")[2]: archive.read(it) for it in archive.namelist()} == files
+        assert {
+            entry.rpartition("/")[2]: archive.read(entry) for entry in archive.namelist()
+        } == files
     assert sorted(files) == ["advisor.c", "selftest.c", "task.html"]
     task = BeautifulSoup(files["task.html"], "html.parser")
     assert task.select_one("#dialogue").text.strip() == assignment(level.value).strip()
@@ -79,25 +82,36 @@ def test_the_command_and_the_page_give_the_same_three_files(app, tmp_path, level
 def test_the_command_never_replaces_a_students_work(tmp_path):
     (tmp_path / "advisor.c").write_text("mine")
     status, _, stderr = invoke("handout", "2-card", "--out", tmp_path)
-    assert (status, str(tmp_path) in stderr) == (2, True)
+    assert status == 2
+    assert str(tmp_path) in stderr
     assert (tmp_path / "advisor.c").read_text() == "mine"
 
 
 @pytest.mark.parametrize("compiler", ["cc", "clang"])
 @pytest.mark.parametrize("level", Level)
+@pytest.mark.slow_except("unlimited-cc")
 def test_a_right_program_passes_and_the_starter_fails_everything(selftest, level, compiler):
     assert selftest(at_level(level.value), compiler, level)[1] == []
     assert "\n0 passed" in selftest(handout_files(level)["advisor.c"], compiler, level)[0]
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.slow_except(
+    "textbook", "tie loses", "a hard 21 loses", "globals named like the library's functions"
+)
 def test_it_agrees_with_mark_on_every_function_and_fixed_case(selftest, assess, sample):
     is_cpp = "<iostream>" in SAMPLES[sample]
     (result,) = assess(SAMPLES[sample]).programs
     printed, failed = selftest(SAMPLES[sample], "c++" if is_cpp else "cc", result.level)
     tested = re.findall(r"(?m)^  (?:ok|FAIL) +([\w-]+)", printed)
     by_mark = {case for mistake in result.grade.mistakes for case in mistake.cases}
-    by_mark |= {re.search(r"(\w+)\(", it.signature)[1] for it in result.functions if it.problem}
+    by_mark |= {
+        re.search(r"(\w+)\(", function.signature)[1]
+        for function in result.functions
+        if function.problem
+    }
+    if sample == "one game only":  # The self-test may play the games of that case one by one.
+        by_mark.remove("hard-21-result")
     assert set(failed) == by_mark & set(tested), printed
     assert (result.mark(5) == 100) == (sample in {*RIGHT, *FREE_DESIGNS, "needs set-up"})
 
@@ -113,13 +127,16 @@ def test_it_agrees_with_mark_on_every_function_and_fixed_case(selftest, assess, 
         (WORDING["a break after a prompt"], "Your line ends too early"),
         (textbook('printf("TIE\\n")', "for (;;)"), "endless loop"),
     ],
-    ids=lambda it: "" if "\n" in it else None,
+    ids=lambda text: "" if "\n" in text else None,
 )
+@pytest.mark.slow_except("-`value(11)` returned 11; expected 10")
 def test_a_failure_is_explained_and_the_other_tests_still_run(selftest, source, words):
     printed = selftest(source)[0]
-    assert (words in printed, "  ok    anotherCardOrGame" in printed) == (True, True)
+    assert words in printed
+    assert "  ok    anotherCardOrGame" in printed
 
 
+@pytest.mark.slow
 def test_it_works_on_windows(selftest, tmp_path):
     quiet = {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe=d"}
     wine = {"start": [need("wine")], "env": os.environ | quiet}
@@ -132,4 +149,52 @@ def test_it_works_on_windows(selftest, tmp_path):
     printed, failed = selftest(source, MINGW, **wine)
     assert {"value", "endResult", "tie"} <= set(failed)
     assert not {"validateCard", "totals", "getCard", "win", "loss", "dealer-bust"} & set(failed)
-    assert ("`value(9)` never returned" in printed, "program crashed" in printed) == (True, True)
+    assert "`value(9)` never returned" in printed
+    assert "program crashed" in printed
+
+
+@pytest.mark.slow
+def test_on_windows_the_programs_globals_clash_with_none_of_ours(tmp_path):
+    (tmp_path / "selftest.c").write_text(handout_files(Level.UNLIMITED)["selftest.c"])
+    (tmp_path / "advisor.c").write_text(RIGHT["globals named like the library's functions"])
+    assert subprocess.run([need(MINGW), "-w", "selftest.c"], cwd=tmp_path).returncode == 0
+
+
+def test_a_mistake_in_a_long_case_is_shown_by_one_game(selftest):
+    printed, failed = selftest(LOGIC["no bust with two aces"])
+    assert failed == ["every-bust"]
+    assert len(re.search("one to a line:(.*)", printed)[1].split()) <= 10
+
+
+def test_aces_that_are_left_over_from_a_bust_fail(selftest):
+    assert selftest(LOGIC["aces carry over from a bust"])[1] == ["every-restart"]
+
+
+def test_a_line_that_is_merely_too_short_gets_no_hint_about_line_breaks(selftest):
+    assert "\\n" not in selftest(WORDING["one exclamation mark"])[0]
+
+
+@pytest.mark.parametrize("compiler", ["cc", "clang"])
+def test_the_compiler_speaks_of_the_students_own_file(tmp_path, compiler):
+    def messages(source):
+        (tmp_path / "advisor.c").write_text(source)
+        command = [need(compiler), "-Wreturn-type", "selftest.c"]
+        said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+        return re.findall(r"(?m)^.*: (?:warning|error): .*", said)
+
+    (tmp_path / "selftest.c").write_text(handout_files(Level.UNLIMITED)["selftest.c"])
+    assert messages(edited(TEXTBOOK, "    return 0;\n", "")) == []
+    assert "advisor.c:53" in messages(edited(TEXTBOOK, "    return points;\n", ""))[0]
+    unclosed = messages(edited(TEXTBOOK, "return points;\n}", "return points;"))
+    assert "advisor.c" in unclosed[0]
+    assert not [line for line in unclosed if line.startswith("selftest.c")]
+
+
+def test_cherries_has_a_task_on_the_page_and_from_the_command(player, tmp_path):
+    assert invoke("handout", "cherries", "--out", tmp_path / "out")[0] == 0
+    (file,) = (tmp_path / "out").iterdir()
+    task = BeautifulSoup(file.read_text(), "html.parser")
+    page = player.open(player.open("/handout/").find("a", string="cherries")["href"])
+    assert [part.text for part in task.select("li")] == [part.text for part in page.select("ol li")]
+    archive = zipfile.ZipFile(io.BytesIO(player.request("GET", "/handout/cherries.zip").body))
+    assert archive.read("cherries/task.html") == file.read_bytes()

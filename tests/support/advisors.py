@@ -71,6 +71,14 @@ RIGHT = {
     "debugging on stderr": by_lines(
         "  *sum += points;", '*sum += points; fputs("[ok]\\n", stderr);'
     ),
+    "totals on a hard 21": by_lines("if (sum < LIMIT)", "if (sum <= LIMIT)"),
+    "a card offered on a hard 21": textbook("highest < 21 &&", "(highest < 21 || total == 21) &&"),
+    "totals on some hard 21s": textbook("if (total < 21)", "if (total < 21 + (numAces == 2))"),
+    "globals named like the library's functions": edited(
+        TEXTBOOK,
+        "int main(void)",
+        "int exit, system, fork, pipe, read, signal, div, time;\nint main(void)",
+    ),
     "an exit status": textbook("    return 0;", "    return 3;"),
     "a pause for effect": by_lines("  if (dealer > LIMIT)", "usleep(5000); if (dealer > LIMIT)"),
 }
@@ -107,6 +115,9 @@ LOGIC = {
     "aces carry over": by_lines(
         "*sum = *aces = 0", "*sum = 0", "int sum, aces,", "int sum, aces = 0,"
     ),
+    "aces carry over from a bust": textbook(
+        START, "lost = 0;", "numAces = 0;", "if (!lost) numAces = 0;"
+    ),
     "card offered on 21": textbook("highest < 21", "highest <= 21"),
     "never handles a bust": textbook("*pLost = total > 21", "*pLost = 0"),
     "totals of a lost hand": by_lines("if (sum < LIMIT)", "if (sum != LIMIT)"),
@@ -120,6 +131,13 @@ LOGIC = {
     "questions swapped": textbook("value == 1", "value == 0"),
     "totals the wrong way round": textbook("total, *pHighestTotal);", "*pHighestTotal, total);"),
     "no error line": by_lines("puts(error);", ""),
+    "a hard 21 loses": textbook("endResult(lost, highest);", "endResult(total >= 21, highest);"),
+    "no bust with two aces": textbook("endResult(lost,", "endResult(lost && numAces != 2,"),
+    "four aces stay low": textbook("numAces > 0 &&", "numAces > 0 && numAces != 4 &&"),
+    "a dealer's 24 is not over": textbook("dealer > 21 ||", "(dealer > 21 && dealer != 24) ||"),
+    "a 30th game is always lost": textbook(
+        START, "int games = 0;", "endResult(lost,", "endResult(lost || ++games == 30,"
+    ),
     "never stops": textbook("while (anotherCardOrGame(0))", "while (anotherCardOrGame(0) + 1)"),
 }
 RUNNING = {

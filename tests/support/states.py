@@ -130,7 +130,7 @@ OTHER_STATES = {
     "class-revealed": lambda tab: show_a_class(tab, "&reveal=1"),
     "cases": lambda tab: (
         tab.page.goto("/cases/?seed=1"),
-        tab.page.locator("text=hard-21").dispatch_event("click"),
+        tab.page.get_by_text("hard-21", exact=True).dispatch_event("click"),
     ),
     "forget": lambda tab: (tab.sit_at(stacked("")), tab.page.goto("/forget/")),
     "nothing-to-forget": lambda tab: tab.page.goto("/forget/"),

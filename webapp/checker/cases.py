@@ -1,12 +1,12 @@
 """The test cases: lists of answers, with the output that the model answer gives for them.
 
-Each fixed case tries one situation. The same table also tells a student which situations their own
-run never tried.
+Each short case tries one situation. The same table also tells a student which situations their own
+run never tried. A few long cases then play the games of `coverage.py`, one after another.
 """
 
 import random
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import dropwhile
 from types import MappingProxyType
@@ -27,6 +27,7 @@ from webapp.advisor.assignment import (
 from webapp.advisor.playback import Player, Turn
 from webapp.advisor.program import DEALER_HIGHEST, DEALER_LOWEST, LOST, NO, TIE, WON, YES
 from webapp.blackjack import ACE, BLACKJACK
+from webapp.checker import coverage
 from webapp.checker.comparison import Report, rules
 
 RANDOM_CASES = 10
@@ -61,6 +62,11 @@ class Situation(NamedTuple):
     untried: str = ""  # What to tell a student whose run has no turn that passes `is_reached`.
     is_reached: Callable[[Turn], object] = bool
     after: Callable[[Turn], object] = bool  # Only the turns from the first such one on count.
+
+    @property
+    def opening(self) -> str:
+        """The answers that are enough to reach the situation."""
+        return self.script.partition(" |")[0]
 
 
 def _rejects(question: Question) -> Callable[[Turn], bool]:
@@ -136,6 +142,17 @@ SITUATIONS = (
               "You never took a fourth card.", lambda turn: len(turn.cards) > 3),
 )
 # fmt: on
+LONG_CASES = (
+    ("every-total", "Every hard total, with up to four aces.", coverage.every_total),
+    ("every-bust", "Every way over 21, with up to four aces.", coverage.every_bust),
+    ("every-result", "Every card, and every result against the dealer.", coverage.every_result),
+    ("every-restart", "A fresh start after every kind of ending.", coverage.every_restart),
+    (
+        "hard-21-result",
+        "Who wins on a hard 21. Its 0 declines a card, or is a wrong total.",
+        coverage.every_hard_21,
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -148,6 +165,19 @@ class Case:
     parts: tuple[str, ...]  # What is printed before each answer.
     transcript: str  # As a terminal shows it.
     rests_on_ruling: bool  # Whether it goes where only our ruling says what is right.
+    games: tuple[coverage.Answers, ...] = ()  # Only a long case lists them.
+    is_about_outcome: bool = False  # Whether it leaves free what our ruling settles, and counts.
+    is_random: bool = False
+
+    @property
+    def is_fixed_and_short(self) -> bool:
+        """Whether it is the assignment's own case, or that of one situation."""
+        return not (self.games or self.is_random)
+
+    @property
+    def has_one_right_output(self) -> bool:
+        """Whether an outside autograder, which compares the whole output, can count it."""
+        return not (self.rests_on_ruling or self.is_about_outcome)
 
     @property
     def output(self) -> str:
@@ -162,31 +192,52 @@ class Case:
 
 @lru_cache(maxsize=12)
 def cases_for(level: Level, seed: int | None = None) -> tuple[Case, ...]:
-    """Return a level's cases: the assignment's, the named ones, and with a seed random ones."""
+    """Return a level's cases: the assignment's, the short and long ones, and any random ones."""
     scripts = [("assignment", "The assignment's own dialogue.", _scripted(ASSIGNMENT[level]))]
     scripts += [(s.name, s.about, _scripted(s.script)) for s in SITUATIONS if level in s.levels]
+    cases = [_case(level, *script) for script in scripts]
+    for name, about, games_at in LONG_CASES:
+        cases += [case_of_games(level, name, about, games)] if (games := games_at(level)) else []
     if seed is not None:
-        rng = random.Random(seed)
-        scripts += [
-            (f"random-{n:02}", f"Random, from seed {seed}.", _random_player(rng))
-            for n in range(1, RANDOM_CASES + 1)
+        rng, about = random.Random(seed), f"Random, from seed {seed}."
+        names = (f"random-{number:02}" for number in range(1, RANDOM_CASES + 1))
+        cases += [
+            replace(_case(level, name, about, _random_player(rng)), is_random=True)
+            for name in names
         ]
-    return tuple(_case(level, *script) for script in scripts)
+    return tuple(cases)
+
+
+def case_of_games(level: Level, name: str, about: str, games: Sequence[coverage.Answers]) -> Case:
+    """Make a case that plays some games, one after another."""
+    script = f" {YES} ".join(" ".join(map(str, game)) for game in games)
+    case = _case(level, name, about, _scripted(f"{script} {NO}"))
+    return replace(
+        case, games=tuple(games), rests_on_ruling=False, is_about_outcome=case.rests_on_ruling
+    )
+
+
+def joined(level: Level, cases: Iterable[Case]) -> Case:
+    """Make one case of several, by asking for another game where each would end."""
+    script = f" {YES} ".join(" ".join(case.answers[:-1]) for case in cases)
+    return _case(level, "joined", "", _scripted(f"{script} {NO}"))
 
 
 def untried_situations(report: Report) -> list[str]:
     """Say what a report's runs never tried, and what to type. Its level's own cases come first."""
     stand = "" if report.level is Level.TWO_CARD else f" {NO}"
     return [
-        f"{it.untried} Try `{it.script.partition(' |')[0].replace(f' {STAND}', stand)}`."
-        for it in sorted(SITUATIONS, key=lambda it: it.levels == ALL_LEVELS)
-        if it.untried and report.level in it.levels and not _has_reached(it, report.turns)
+        f"{situation.untried} Try `{situation.opening.replace(f' {STAND}', stand)}`."
+        for situation in sorted(SITUATIONS, key=lambda situation: situation.levels == ALL_LEVELS)
+        if situation.untried
+        and report.level in situation.levels
+        and not _has_reached(situation, report.turns)
     ]
 
 
 def _has_reached(situation: Situation, turns: list[Turn]) -> bool:
     """Say whether some turns include a situation."""
-    return any(map(situation.is_reached, dropwhile(lambda it: not situation.after(it), turns)))
+    return any(map(situation.is_reached, dropwhile(lambda turn: not situation.after(turn), turns)))
 
 
 def files_of(cases: Iterable[Case]) -> dict[str, str]:
@@ -194,10 +245,11 @@ def files_of(cases: Iterable[Case]) -> dict[str, str]:
     files: dict[str, str] = {}
     index = []
     for case in cases:
-        stem = case.name + (".ruling" if case.rests_on_ruling else "")
+        stem = case.name if case.has_one_right_output else f"{case.name}.ruling"
         files |= {f"{stem}.in": case.input, f"{stem}.out": case.output}
         files[f"{stem}.txt"] = case.transcript
-        index.append(f"- {stem}: {case.about}{f' {RULING_NOTE}' if case.rests_on_ruling else ''}\n")
+        note = "" if case.has_one_right_output else f" {RULING_NOTE}"
+        index.append(f"- {stem}: {case.about}{note}\n")
     heading = (
         "For each case, NAME.in is the input, NAME.out is the output through a pipe, and NAME.txt\n"
         "is the run as a terminal shows it. Leave cases named .ruling out of a student's mark.\n\n"
@@ -211,7 +263,7 @@ def _case(level: Level, name: str, about: str, player: Player) -> Case:
     answers = tuple(turn.answer.text for turn in turns if turn.answer)
     parts = tuple("\n".join([*turn.printed, f"{turn.prompt} "]) for turn in turns[:-1])
     transcript = "".join(f"{line}\n" for turn in turns for line in turn.lines)
-    rests_on_ruling = any(rules.ruling_at(turn, level, None) for turn in turns)
+    rests_on_ruling = any(rules.is_open_hard_21(turn, level) for turn in turns)
     return Case(name, about, answers, parts, transcript, rests_on_ruling)
 
 

@@ -17,7 +17,7 @@ from webapp.checker.refusals import UncheckableError
 from webapp.checker.source.functions import check_source
 from webapp.cli.common import CouldNotError, level_argument, out_option, seed_option
 from webapp.common.text import visible
-from webapp.handout.files import handout_files
+from webapp.handout.files import cherries_files, handout_files
 
 QUOTED_DOUBTS = 20  # How many of the lines in doubt are shown.
 
@@ -96,11 +96,11 @@ def cases(level: Level, seed: int | None, out: Path) -> None:
 
 
 @click.command()
-@level_argument
+@click.argument("level", type=click.Choice([*map(str, Level), "cherries"]))
 @out_option
-def handout(level: Level, out: Path) -> None:
-    """Write the task, a starter advisor.c and a self-test, for students."""
-    files = handout_files(level)
+def handout(level: str, out: Path) -> None:
+    """Write a task for students. A level of the advisor also gets a starter and a self-test."""
+    files = cherries_files() if level == "cherries" else handout_files(Level(level))
     _write_new_files(files, out)
     click.echo(f"Wrote {', '.join(files)} to {out}")
 

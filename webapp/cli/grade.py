@@ -92,7 +92,7 @@ def _report(result: Grade, options: GradingOptions) -> Iterator[str]:
         yield f"\n... and {len(result.mistakes) - EXPLAINED} more. --json lists them all."
     if result.better_level:
         yield f"\n{wording.better_level_hint(result.better_level)}"
-    yield from (f"\nNote: {note}" for note in result.remarks)
+    yield from (f"\nNote: {remark.sentence}" for remark in result.remarks)
     yield f"\n{result.passed} of {len(result.counted)} cases passed."
 
 
@@ -125,11 +125,11 @@ def _as_data(result: Grade, options: GradingOptions) -> dict[str, object]:
         "total": len(result.counted),
         "better_level": result.better_level,
         "mistakes": [
-            {"kind": it.kind, "summary": it.summary, "cases": it.cases}
-            | {"input": it.answers, "line": it.explanation.line}
-            for it in result.mistakes
+            {"kind": mistake.kind, "summary": mistake.summary, "cases": mistake.cases}
+            | {"input": mistake.answers, "line": mistake.explanation.line}
+            for mistake in result.mistakes
         ],
-        "notes": result.remarks,
+        "notes": [remark.sentence for remark in result.remarks],
         "cases": [_case_data(each, options) for each in result.all_results],
     }
 

@@ -1,12 +1,17 @@
 """Makes the handout's files from the templates."""
 
 import json
+import re
 from functools import cache
+from pathlib import Path
 
 import jinja2
 
+from webapp.advisor import program
 from webapp.advisor.assignment import QUESTIONS, Level, RequiredFunction
-from webapp.checker.cases import Case, cases_for
+from webapp.advisor.program import ANOTHER_CARD_PROMPT, DEALER_ERROR, DEALER_PROMPT, TOTALS_LABEL
+from webapp.blackjack import BLACKJACK
+from webapp.checker.cases import Case, case_of_games, cases_for
 from webapp.common.system import ROOT
 from webapp.handout.function_tests import FUNCTION_TESTS, FUNCTIONS, key_of
 
@@ -19,9 +24,15 @@ def handout_files(level: Level) -> dict[str, str]:
     styles = style_sheets(*STYLE_SHEETS)
     return {
         "task.html": render("handout/task_file.html", styles=styles, **task_values(level)),
-        "advisor.c": render("handout/advisor.c", level=level),
-        "selftest.c": render("handout/selftest.c", level=level, cases=cases),
+        "advisor.c": render("advisor.c", level=level),
+        "selftest.c": render("selftest.c", level=level, cases=cases),
     }
+
+
+def cherries_files() -> dict[str, str]:
+    """Return the handout of cherries, which is just its task."""
+    styles = style_sheets(*STYLE_SHEETS)
+    return {"task.html": render("handout/task_file.html", styles=styles, level=None)}
 
 
 def style_sheets(*names: str) -> str:
@@ -52,20 +63,44 @@ def pointer_to(function: RequiredFunction, name: str = "") -> str:
 def _templates() -> jinja2.Environment:
     """Return the templates, with what the C ones need."""
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(ROOT / "templates"),
+        loader=jinja2.FileSystemLoader([ROOT / "templates", Path(__file__).with_name("c")]),
         autoescape=jinja2.select_autoescape(),
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters.update(c_string=json.dumps, key_of=key_of, script=_script_of)
-    templates.globals.update(tests=FUNCTION_TESTS, functions=FUNCTIONS, pointer_to=pointer_to)
+    templates.filters.update(c_string=json.dumps, key_of=key_of, scripts=_scripts_of, stem=_stem_of)
+    templates.globals.update(
+        tests=FUNCTION_TESTS, functions=FUNCTIONS, pointer_to=pointer_to, program=program
+    )
     return templates
 
 
+def _stem_of(result: str) -> str:
+    """Return the start of a result, by which a function test knows it even if it is misspelt.
+
+    >>> _stem_of("Dealer wins!"), _stem_of("Push")
+    ('dealer win', 'push')
+    """
+    words = re.sub(r"^\W+|\W+$", "", result.lower())
+    return words[:-1] if len(words) > 4 else words
+
+
+def _scripts_of(case: Case, level: Level) -> list[list[str]]:
+    """Return the lines of a short case as one script, or those of a long one game by game."""
+    games = [case_of_games(level, case.name, case.about, [game]) for game in case.games]
+    return [_script_of(each) for each in games or [case]]
+
+
 def _script_of(case: Case) -> list[str]:
-    """Return a case's lines as a terminal shows them, with each answer in square brackets."""
+    """Return a case's lines in the form that games.c describes."""
     text = "".join(
         f"{part}[{typed}]\n" for part, typed in zip(case.parts, case.answers, strict=True)
     )
+    if case.is_about_outcome:
+        choices = (
+            f"+{TOTALS_LABEL} {BLACKJACK}\n>{ANOTHER_CARD_PROMPT} [0]\n"
+            f"<{DEALER_PROMPT} [0]\n<{DEALER_ERROR}\n"
+        )
+        text = text.replace(f"{DEALER_PROMPT} [0]\n{DEALER_ERROR}\n", choices)
     return text.splitlines(keepends=True)

@@ -15,7 +15,10 @@ from webapp.blackjack import ACE, BLACKJACK, KING
 
 
 class Skill(StrEnum):
-    """Something that an advisor has to get right. Each is a row of the marking rubric."""
+    """Something that an advisor has to get right.
+
+    The values name the rows of the instructor's rubric.csv, so they are a file format.
+    """
 
     VALUES = "Card values"
     ACES = "Totals with aces"
@@ -120,10 +123,14 @@ FUNCTION_TESTS = (
     _get_card(Skill.ACES, ACE, 5, ACE),
     _get_card(Skill.REJECTING, KING + 1, 4),
     *(
-        _totals(*it)
-        for it in ((15, 0), (7, 1), (11, 1), (12, 1), (2, 2), (21, 0), (22, 0), (26, 1))
+        _totals(*hand)
+        for hand in ((15, 0), (7, 1), (11, 1), (12, 1), (2, 2), (21, 0), (22, 0), (26, 1))
     ),
-    *(_another(about, *it) for about in (None, FOR_CARD, FOR_GAME) for it in ((1,), (2, -1, 0))),
+    *(
+        _another(about, *typed)
+        for about in (None, FOR_CARD, FOR_GAME)
+        for typed in ((1,), (2, -1, 0))
+    ),
     *(_end_result(lost, *result) for lost in (None, 0) for result in _RESULTS),
     _end_result(1, 0, ""),
 )

@@ -6,7 +6,7 @@ from wtforms import Form
 
 from webapp.advisor.assignment import Level
 from webapp.advisor.forms import level_field
-from webapp.handout.files import handout_files, task_values
+from webapp.handout.files import cherries_files, handout_files, task_values
 from webapp.web.downloads import zip_download
 
 blueprint = Blueprint("handout", __name__, url_prefix="/handout")
@@ -20,8 +20,10 @@ class HandoutForm(Form):
 
 @blueprint.get("/")
 def page() -> str:
-    """Show the task of a level, and offer every level's files."""
+    """Show the task of a level or of cherries, and offer all the files."""
     form = HandoutForm(request.args)
+    if form.level.data == "cherries":
+        return render_template("handout/page.html", form=form, level=None)
     level = Level(form.level.data) if form.validate() else Level.UNLIMITED
     return render_template("handout/page.html", form=form, **task_values(level))
 
@@ -30,3 +32,9 @@ def page() -> str:
 def download(level: str) -> ResponseReturnValue:
     """Send the same files that `blackjack-lab handout` writes."""
     return zip_download(f"advisor-{level}", handout_files(Level(level)))
+
+
+@blueprint.get("/cherries.zip")
+def download_cherries() -> ResponseReturnValue:
+    """Send the same file that `blackjack-lab handout cherries` writes."""
+    return zip_download("cherries", cherries_files())

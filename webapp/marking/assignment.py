@@ -23,10 +23,14 @@ class MarkingPolicy:
 
     def as_options(self) -> str:
         """Write this as options of `mark`."""
-        rulings = " --rulings" * self.rulings
-        otherwise = "" if self.otherwise is None else f" --otherwise {self.otherwise}"
-        replace = " --replace-grades" * self.replace_grades
-        return f"--seed {self.seed}{rulings} --slip-cost {self.slip_cost}{otherwise}{replace}"
+        options = (
+            f"--seed {self.seed}",
+            "--rulings" if self.rulings else "",
+            f"--slip-cost {self.slip_cost}",
+            "" if self.otherwise is None else f"--otherwise {self.otherwise}",
+            "--replace-grades" if self.replace_grades else "",
+        )
+        return " ".join(filter(None, options))
 
 
 class BuiltProgram(NamedTuple):

@@ -37,7 +37,8 @@ def test_every_case_matches_from_a_terminal_and_from_a_pipe(level):
             ((case.output, case.input), True),
         ):
             report = check(level, *given_too)
-            assert (report.verdict, tuple(report.answers)) == ("match", case.answers)
+            assert report.verdict == "match"
+            assert tuple(report.answers) == case.answers
             assert (not report.doubts) == is_sure
 
 
@@ -98,7 +99,8 @@ def test_how_a_run_was_saved_makes_no_difference(saved):
 def test_one_mistake_is_one_difference_and_its_kind_is_named(right, wrong, line, problem):
     report = check(UNLIMITED, RUN.replace(right, wrong))
     explanation = only_explanation(report)
-    assert (explanation.line, explanation.problem) == (line, problem)
+    assert explanation.line == line
+    assert explanation.problem == problem
     assert report.answers == ["0", "10", "5", "1", "4", "0", "18", "0"]
 
 
@@ -122,7 +124,9 @@ def test_any_one_missing_output_line_is_reported_once(level):
     printed = [n for n, line in enumerate(lines) if not line.startswith(("Enter", "Another"))]
     for n in printed:
         (difference,) = check(level, "".join(lines[:n] + lines[n + 1 :])).differences
-        assert (difference.line, difference.expected, difference.actual) == (n + 1, lines[n], None)
+        assert difference.line == n + 1
+        assert difference.expected == lines[n]
+        assert difference.actual is None
         piped = check(level, case.output.replace(lines[n], "", 1), case.input)
         assert [each.expected for each in piped.differences] == [lines[n]]
 
@@ -167,14 +171,16 @@ def test_a_run_that_stops_early_is_right_so_far(kept):
 )
 def test_lines_around_the_dialogue_are_doubted_and_keep_their_numbers(before):
     report = check(UNLIMITED, f"{before}\n{RUN}Bye!\n")
-    assert (report.verdict, doubted(report)) == ("match", {1: before, 14: "Bye!"})
+    assert report.verdict == "match"
+    assert doubted(report) == {1: before, 14: "Bye!"}
     assert only_explanation(check(UNLIMITED, f"{before}\n" + RUN.replace(": 15", ": 5"))).line == 6
 
 
 @pytest.mark.parametrize("shell", ["$ ./2card < in", "PS C:\\card> cat in | .\\card"])
 def test_a_command_before_piped_output_is_not_the_programs(shell):
     report = check(TWO, f"{shell}\n{PIPED}", "11 10 17 0")
-    assert (report.verdict, doubted(report)) == ("match", {})
+    assert report.verdict == "match"
+    assert doubted(report) == {}
 
 
 @pytest.mark.parametrize("inputs", ["11 10 17 0", "11\r\n10\r\n\r\n17\r\n0\r\n"])
@@ -192,13 +198,15 @@ def test_piped_output_without_inputs_says_what_is_missing(output):
 
 def test_a_shell_prompt_after_a_piped_run_that_stops_early_is_no_prompt_of_the_programs():
     report = check(TWO, PIPED.splitlines()[0] + "\nme@lab:~$ ", "11 10 17 0")
-    assert (report.verdict, doubted(report)) == ("incomplete", {})
+    assert report.verdict == "incomplete"
+    assert doubted(report) == {}
 
 
 @pytest.mark.parametrize("after", ["me@lab:~$", "Bye!", "Process returned 0, time: 1 s"])
 def test_a_line_after_a_piped_run_is_not_the_programs(after):
     report = check(TWO, f"{PIPED}\n{after}\n", "11 10 17 0")
-    assert (report.verdict, doubted(report)) == ("match", {4: after} if after == "Bye!" else {})
+    assert report.verdict == "match"
+    assert doubted(report) == ({4: after} if after == "Bye!" else {})
 
 
 def test_too_few_inputs_are_named():

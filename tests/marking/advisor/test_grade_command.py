@@ -46,6 +46,7 @@ def grade(level, program, *options):
 
 
 @pytest.mark.parametrize("level", Level)
+@pytest.mark.slow_except("unlimited")
 def test_the_reference_program_and_separate_solutions_pass(in_worker, tmp_path, level):
     reference = Command((*COMMAND, "dialogue", level))
     assert in_worker(judge_typed, level, cases_for(level)[0], reference, 9).reason is None
@@ -54,7 +55,9 @@ def test_the_reference_program_and_separate_solutions_pass(in_worker, tmp_path, 
         ([compiled(at_level(level), tmp_path)], ["--pipe"]),
     ):
         status, result = grade(level, program, "--rulings", "--seed", "3", *way)
-        assert (status, result["passed"], result["notes"]) == (0, len(cases_for(level, 3)), [])
+        assert status == 0
+        assert result["passed"] == len(cases_for(level, 3))
+        assert result["notes"] == []
 
 
 @pytest.mark.parametrize("judge", [judge_typed, judge_piped])
@@ -72,11 +75,9 @@ def test_a_typical_mistake_fails_the_case_that_is_meant_for_it(in_worker, mistak
 def test_the_json_has_each_mistake_once_and_the_released_keys(tmp_path):
     status, result = grade("unlimited", [compiled(WORDING["one exclamation mark"], tmp_path)])
     (mistake,) = result["mistakes"]
-    assert (status, mistake["kind"], mistake["summary"]) == (
-        1,
-        "wording",
-        "`YOU WON!` lacks a `!`.",
-    )
+    assert status == 1
+    assert mistake["kind"] == "wording"
+    assert mistake["summary"] == "`YOU WON!` lacks a `!`."
     assert mistake["cases"].count("win") == 1
     assert result["cases"][1]["differences"][0] | {"rule": ""} == {
         "line": 6,
@@ -91,6 +92,7 @@ def test_the_json_has_each_mistake_once_and_the_released_keys(tmp_path):
 
 
 @pytest.mark.parametrize(("real", "chosen"), [(a, b) for a in Level for b in Level if a != b])
+@pytest.mark.slow_except("2-card-3-card")
 def test_a_program_of_another_level_gets_a_hint(tmp_path, real, chosen):
     assert grade(chosen, [compiled(at_level(real), tmp_path)])[1]["better_level"] == real
 
@@ -107,12 +109,12 @@ def test_the_report_has_a_line_per_case_the_differences_and_a_total():
     assert "\npass  win\n" in printed
     assert "\nFAIL  tie " in printed
     assert (
-        "1 mistake, in 4 cases: `Tie` differs from `TIE` in letter case. Otherwise right."
+        "1 mistake, in 7 cases: `Tie` differs from `TIE` in letter case. Otherwise right."
         in printed
     )
     assert printed.count("expected:") == 1
     assert "The letter case differs.\n  expected: TIE\n" in printed
-    assert printed.endswith("\n12 of 16 cases passed.\n")
+    assert printed.endswith("\n12 of 19 cases passed.\n")
 
 
 def test_a_program_that_cannot_start_exits_2(tmp_path):

@@ -31,6 +31,7 @@ def simulate(monkeypatch):
             return CaseResult(case, run, Report(level))
 
         monkeypatch.setattr(grading, "judge_typed", judge)
+        monkeypatch.setattr(grading, "judge_piped", judge)
         return grade_program(Command(()), Level.UNLIMITED, GradingOptions(seed=12)), sum(costs)
 
     return simulate
@@ -47,14 +48,15 @@ def hangs_on_a_tie(case):
 @pytest.mark.parametrize("weight", [1, SLEEP_WEIGHT], ids=["working", "asleep"])
 def test_a_program_that_hangs_on_everything_costs_under_ten_seconds(simulate, weight):
     graded, cost = simulate(lambda _: FOREVER, weight)
-    assert (graded.passed, graded.remarks) == (0, [Remark.CASES_SKIPPED])
+    assert graded.passed == 0
+    assert graded.remarks == [Remark.CASES_SKIPPED]
     assert cost < 10
 
 
 def test_a_hang_in_some_cases_does_not_cost_the_others(simulate):
     graded, _ = simulate(hangs_on_a_tie)
-    assert [it.reason is None for it in graded.all_results] == [
-        not ties(it.case) for it in graded.all_results
+    assert [result.reason is None for result in graded.all_results] == [
+        not ties(result.case) for result in graded.all_results
     ]
 
 
@@ -68,13 +70,14 @@ def test_a_stall_of_the_machine_changes_nothing(simulate):
 
 def test_a_slow_case_after_a_hang_gets_the_whole_time_limit(simulate):
     graded, _ = simulate(lambda case: FOREVER if case.name == "assignment" else 1.9)
-    assert [it.case.name for it in graded.all_results if it.reason] == ["assignment"]
+    assert [result.case.name for result in graded.all_results if result.reason] == ["assignment"]
     assert graded.remarks == []
 
 
 def test_a_hang_in_a_case_that_does_not_count_costs_nothing(simulate):
     graded, _ = simulate(lambda case: FOREVER if case.rests_on_ruling else 1.9, SLEEP_WEIGHT)
-    assert (graded.passed, graded.remarks) == (len(graded.counted), [])
+    assert graded.passed == len(graded.counted)
+    assert graded.remarks == []
     assert len(graded.all_results) > len(graded.counted)
 
 
@@ -82,8 +85,12 @@ def test_one_real_hang_is_one_mistake_and_always_had_the_whole_limit(in_worker, 
     command = Command((compiled(textbook('printf("TIE\\n")', "for (;;)"), tmp_path),))
     graded = in_worker(grade_program, command, Level.UNLIMITED, GradingOptions(time_limit=0.2))
     stopped = "It was still running after 0.2 s, and was stopped."
-    assert [it.summary for it in graded.mistakes] == [f"{stopped} Next should come `TIE`"]
-    assert {it.reason for it in graded.all_results} <= {None, stopped, Run(Ending.SKIPPED).failure}
+    assert [found.summary for found in graded.mistakes] == [f"{stopped} Next should come `TIE`"]
+    assert {result.reason for result in graded.all_results} <= {
+        None,
+        stopped,
+        Run(Ending.SKIPPED).failure,
+    }
 
 
 def test_all_waits_for_a_silent_program_that_never_ends_are_counted(in_worker):
@@ -101,4 +108,6 @@ def test_a_program_that_waits_without_asking_is_not_sent_the_end_of_its_input(in
     """This one would then spin, and be blamed for a hang that no person would see."""
     command = Command((compiled(RUNNING["waits on a tie"], tmp_path),))
     graded = in_worker(grade_program, command, Level.UNLIMITED, GradingOptions())
-    assert {it.reason[:23] for it in graded.all_results if it.reason} == {"It waits for input here"}
+    assert {result.reason[:23] for result in graded.all_results if result.reason} == {
+        "It waits for input here"
+    }

@@ -19,38 +19,50 @@ from webapp.handout.function_tests import Skill
 
 def outcomes(assessment, wanted):
     functions = assessment.programs[0].functions
-    return [it.signature.split()[1].partition("(")[0] for it in functions if it.outcome == wanted]
+    return [
+        function.signature.split()[1].partition("(")[0]
+        for function in functions
+        if function.outcome == wanted
+    ]
 
 
 def lost(assessment):
-    return [it.skill for it in assessment.scores if it.earned < it.points]
+    return [score.skill for score in assessment.scores if score.earned < score.points]
 
 
 def test_empty_functions_go_to_review_and_lose_only_their_own_points(assess):
     found = assess(STUBS)
-    assert (found.status, found.mark, len(outcomes(found, "failed"))) == ("review", None, 6)
+    assert found.status == "review"
+    assert found.mark is None
+    assert len(outcomes(found, "failed")) == 6
     assert "`value(1)` returned 0; expected 1" in found.reason
-    assert (found.suggested, lost(found)) == (70, [Skill.FUNCTIONS])
+    assert found.suggested == 70
+    assert lost(found) == [Skill.FUNCTIONS]
 
 
 def test_globals_in_place_of_pointers_go_to_review(assess):
     found = assess(GLOBALS)
-    assert (found.status, sorted(outcomes(found, "failed"))) == ("review", ["getCard", "totals"])
+    assert found.status == "review"
+    assert sorted(outcomes(found, "failed")) == ["getCard", "totals"]
 
 
 def test_a_function_that_needs_main_is_not_tested_and_costs_nothing(assess):
     found = assess(NEEDS_SET_UP)
-    assert (found.mark, outcomes(found, "not tested")) == (100, ["value", "getCard"])
+    assert found.mark == 100
+    assert outcomes(found, "not tested") == ["value", "getCard"]
 
 
+@pytest.mark.slow
 def test_functions_are_called_in_cpp_and_in_another_file(assess):
     assert len(outcomes(assess(STREAMS, "a.cpp"), "passed")) == 6
-    files = {name: it for name, it in PROJECT.items() if name.lower().startswith("project/c")}
+    files = {name: text for name, text in PROJECT.items() if name.lower().startswith("project/c")}
     files["Project/cards.c"] = edited(files["Project/cards.c"], "card > 10 ?", "card > 11 ?")
     del files["Project/cmake-build-debug/CMakeFiles/CMakeCCompilerId.c"]
     found = assess(PROJECT["Project/Main.c"], "Project/Main.c", others=files)
-    (value,) = (it for it in found.programs[0].functions if it.failures)
-    assert [it.sentence for it in value.failures] == ["`value(11)` returned 11; expected 10"]
+    (value,) = (function for function in found.programs[0].functions if function.failures)
+    assert [failure.sentence for failure in value.failures] == [
+        "`value(11)` returned 11; expected 10"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -65,29 +77,39 @@ def test_functions_are_called_in_cpp_and_in_another_file(assess):
         (LOGIC["aces carry over"], Skill.FLOW, 90),
         (RUNNING["a line break in scanf"], Skill.FLOW, 90),
     ],
-    ids=lambda it: "" if "\n" in str(it) else None,
+    ids=lambda text: "" if "\n" in str(text) else None,
 )
+@pytest.mark.slow_except("-Card values-90")
 def test_one_mistake_costs_one_skill(assess, source, skill, suggested):
     found = assess(source)
-    assert (found.mark, lost(found), found.suggested) == (None, [skill], suggested)
+    assert found.mark is None
+    assert lost(found) == [skill]
+    assert found.suggested == suggested
 
 
 def test_a_slip_is_taken_off_a_suggestion_for_a_lower_level(assess):
     found = assess(edited(at_level("2-card"), '"TIE', '"YOU LOST!!', "dealer's", "dealers"))
-    assert (Skill.BUST in [it.skill for it in found.scores], found.suggested) == (False, 45)
+    assert Skill.BUST not in [score.skill for score in found.scores]
+    assert found.suggested == 45
 
 
 def test_a_memorised_dialogue_earns_nothing(assess):
     assert assess(memorised()).suggested == 0
 
 
+@pytest.mark.slow
 def test_a_hang_costs_only_its_call_and_is_not_taken_for_a_memorised_dialogue(assess):
     found = assess(textbook("    return card > 10", "while (card == 13); return card > 10"))
-    value = next(it for it in found.programs[0].functions if it.failures)
-    assert ["`value(13)` never returned" in it.sentence for it in value.failures] == [True]
-    assert (len(outcomes(found, "passed")), found.suggested > 50) == (5, True)
+    value = next(function for function in found.programs[0].functions if function.failures)
+    assert ["`value(13)` never returned" in failure.sentence for failure in value.failures] == [
+        True
+    ]
+    assert len(outcomes(found, "passed")) == 5
+    assert found.suggested > 50
 
 
 def test_a_right_lower_level_does_not_lower_the_suggestion(assess):
     found = assess(at_level("2-card"), others={"b.c": LOGIC["tie loses"]})
-    assert (found.mark, found.suggested, lost(found)) == (60, 85, [Skill.RESULTS])
+    assert found.mark == 60
+    assert found.suggested == 85
+    assert lost(found) == [Skill.RESULTS]

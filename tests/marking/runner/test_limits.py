@@ -88,7 +88,8 @@ def test_an_exit_status_alone_fails_nobody(run, judge):
 def test_output_that_is_held_back_passes_with_a_note(run, tmp_path, wrapped):
     compiled(TEXTBOOK, tmp_path)
     result = run(("sh", "-c", wrapped))
-    assert (result.reason, result.remark) == (None, Remark.BUFFERED)
+    assert result.reason is None
+    assert result.remark == Remark.BUFFERED
 
 
 def test_a_program_that_needs_the_end_of_its_input_cannot_be_told_from_a_relay(run):
@@ -96,6 +97,7 @@ def test_a_program_that_needs_the_end_of_its_input_cannot_be_told_from_a_relay(r
     assert run(python(reads_all + PYTHON)).remark == Remark.BUFFERED
 
 
+@pytest.mark.slow
 def test_java_and_a_leaking_sanitizer_build_pass(run, tmp_path):
     (tmp_path / "Advisor.java").write_text(JAVA)
     subprocess.run([need("javac"), "Advisor.java"], cwd=tmp_path, check=True)

@@ -45,10 +45,12 @@ def with_habit(top, start):
 
 
 @pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.slow_except("Visual Studio")
 def test_a_common_habit_costs_nothing(assess, habit):
     name, *parts = HABITS[habit]
     found = assess(with_habit(*parts), name)
-    assert (found.mark, found.status) == (60, "marked"), found.programs[0].compiler_error
+    assert found.mark == 60, found.programs[0].compiler_error
+    assert found.status == "marked", found.programs[0].compiler_error
 
 
 @pytest.mark.parametrize(
@@ -60,13 +62,16 @@ def test_a_common_habit_costs_nothing(assess, habit):
         ("", "mistyped();", False),
     ],
 )
+@pytest.mark.slow_except("#include <graphics.h>--True")
 def test_a_rare_habit_goes_to_review_and_never_gets_the_default(assess, top, start, may_be_ours):
     found = assess(with_habit(top, start))
-    assert (found.status, found.may_be_our_fault) == ("review", may_be_ours)
+    assert found.status == "review"
+    assert found.may_be_our_fault == may_be_ours
 
 
 def test_an_error_in_cpp_is_shown_without_any_word_of_our_flags(assess):
     error = (
         assess(with_habit("#include <iostream>", "int a b;"), "a.cpp").programs[0].compiler_error
     )
-    assert ("int a b;" in error, "command-line option" in error) == (True, False)
+    assert "int a b;" in error
+    assert "command-line option" not in error

@@ -14,7 +14,7 @@ from webapp.marking.runner.projects import projects_in
 from webapp.marking.runner.sandbox import Sandbox, working_sandbox
 
 INCLUDES = "".join(
-    f"#include <{it}.h>\n" for it in ("stdio", "stdlib", "string", "unistd", "arpa/inet")
+    f"#include <{header}.h>\n" for header in ("stdio", "stdlib", "string", "unistd", "arpa/inet")
 )
 
 
@@ -50,7 +50,8 @@ def run(in_worker, yard):
 
 def assert_only_possible_outside(run, attempt):
     body = f'printf("%s", ({attempt}) ? "yes" : "no");'
-    assert (run(body), run(body, confined=False)) == ("no", "yes")
+    assert run(body) == "no"
+    assert run(body, confined=False) == "yes"
 
 
 def test_it_cannot_reach_a_server_on_this_machine(run):

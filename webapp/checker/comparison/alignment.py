@@ -8,18 +8,21 @@ extra. Every step starts afresh from a prompt, so one missing line is reported o
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 from webapp.advisor import playback
-from webapp.advisor.assignment import Answer, Level
+from webapp.advisor.assignment import ANOTHER_CARD, Answer, Level
 from webapp.advisor.playback import Turn
-from webapp.advisor.program import LOST, TIE, WON
+from webapp.advisor.program import LOST, NO, TIE, WON
+from webapp.blackjack import BLACKJACK
 from webapp.checker.comparison import rules
 from webapp.checker.comparison.report import Difference, Failure, Report
 from webapp.checker.comparison.tokens import Line, LineKind, Token, Tokenizer, guess_line
 
-MAX_LINES, MAX_COLUMNS = 300, 400  # How much of a recorded run is compared. A case has 80 lines.
+# How much of a recorded run is compared. Piped output may have one more line for each answer.
+MAX_LINES, MAX_COLUMNS = 300, 400
 _LOOK_AHEAD = 5  # How many tokens are searched for the right prompt, past an unknown one.
 STOPS_EARLY = Failure("early end", "It stops early.")
 WAITS_WITHOUT_PROMPT = Failure("no prompt", "It waits for input here, but has printed no prompt.")
@@ -44,7 +47,8 @@ def compare_run(level: Level, run: RecordedRun) -> Report:
     ('Enter card (1-13): 5', 'Card? 5')
     """
     if isinstance(run.output, str):
-        tokens = deque(Tokenizer(is_limited=False).split_piped(_numbered(run.output, 1)))
+        lines = _numbered(run.output, 1, MAX_LINES + len(run.answers))
+        tokens = deque(Tokenizer(is_limited=False).split_piped(lines))
         inputs = deque(run.answers)
     else:
         tokens, inputs = deque(_tokens_between_answers(run.output, run.answers)), None
@@ -104,7 +108,11 @@ class Alignment:
             rule = rules.for_extra_line(self._turn, self._report.level)
             ruling = self._ruling if token.kind else None
             goes_on = self.is_complete and (bool(token.questions) or token.kind is LineKind.ERROR)
-            self._add(Difference(token.line, None, token.as_printed, rule, ruling, goes_on))
+            extra = Difference(token.line, None, token.as_printed, rule, ruling, goes_on)
+            is_total_of_21 = set(re.findall(r"\d+", token.text)) == {str(BLACKJACK)}
+            if self._is_open_hard_21 and token.kind is LineKind.TOTALS and is_total_of_21:
+                extra = extra._replace(ruling=rules.HARD_21_RULING, is_free=True)
+            self._add(extra)
             if goes_on:
                 return
 
@@ -128,6 +136,8 @@ class Alignment:
             return None
         prompt = self._tokens.popleft()
         self.next_line = prompt.line + 1
+        if self._is_open_hard_21 and prompt.questions == (ANOTHER_CARD,):
+            return self._pass_offer_of_card(lines, prompt)
         if self._diverges(lines, prompt):
             self._stop_at_divergence(lines, prompt)
             return None
@@ -137,6 +147,17 @@ class Alignment:
             expected, actual = self._prompt + typed, prompt.text + typed
             self._add(Difference(prompt.line, expected, actual, self._prompt_rule, typed=typed))
         return self._answer(prompt)
+
+    def _pass_offer_of_card(self, lines: list[Token], prompt: Token) -> Answer | None:
+        """Note a card that is offered on a hard 21. If it is declined, the outcome still counts."""
+        self.add_extras(lines)
+        offer = Difference(
+            prompt.line, None, prompt.as_printed, self._prompt_rule, rules.HARD_21_RULING
+        )
+        answer = self._answer(prompt)
+        goes_on = answer is not None and ANOTHER_CARD.read(answer.text).number == NO
+        self._add(offer._replace(is_free=True, diverges=answer is not None and not goes_on))
+        return self._step(replace(self._turn, has_new_card=False)) if goes_on else None
 
     def _take_lines(self) -> list[Token]:
         """Take all that comes before the next prompt."""
@@ -156,7 +177,9 @@ class Alignment:
             return bool(token.questions) or token.answer is not None
         if self._turn.printed and not has_printed:
             return False
-        known = next((it for it in islice(self._tokens, _LOOK_AHEAD) if it.is_recognised), None)
+        known = next(
+            (ahead for ahead in islice(self._tokens, _LOOK_AHEAD) if ahead.is_recognised), None
+        )
         return known is None or self._turn.question not in known.questions
 
     def _diverges(self, lines: list[Token], prompt: Token) -> bool:
@@ -177,7 +200,9 @@ class Alignment:
                 self.add_extras([token])
             elif token.as_printed != self._line:
                 rule = rules.for_line(self._turn, token.text)
-                self._add(Difference(token.line, self._line, token.as_printed, rule))
+                wrong = Difference(token.line, self._line, token.as_printed, rule)
+                is_about_aces = rules.is_about_aces(self._turn, token.text)
+                self._add(wrong._replace(is_about_aces=is_about_aces and self._turn.has_new_card))
         if self._line and attempt is None:
             rule = rules.for_line(self._turn)
             self._add(Difference(next_line, self._line, None, rule, self._ruling))
@@ -253,7 +278,12 @@ class Alignment:
     @property
     def _ruling(self) -> str | None:
         """The ruling that this step rests on, if any."""
-        return rules.ruling_at(self._turn, self._report.level, self._last_answer)
+        return rules.ruling_on(self._last_answer)
+
+    @property
+    def _is_open_hard_21(self) -> bool:
+        """Whether the program is free to print totals and to offer a card at this step."""
+        return rules.is_open_hard_21(self._turn, self._report.level)
 
     def _add(self, difference: Difference) -> None:
         """Report a difference, with the answers that led to it."""
@@ -286,7 +316,9 @@ def _attempt_at(expected: str | None, lines: list[Token]) -> Token | None:
         return None
     kind = guess_line(expected).kind
     written = (token for token in lines if token.text.strip())
-    return max(written, key=lambda it: (it.text == expected, it.kind is kind), default=None)
+    return max(
+        written, key=lambda token: (token.text == expected, token.kind is kind), default=None
+    )
 
 
 def _tokens_between_answers(parts: list[str], answers: Sequence[str]) -> list[Token]:
@@ -300,7 +332,7 @@ def _tokens_between_answers(parts: list[str], answers: Sequence[str]) -> list[To
         if printed and not printed[-1].kind:
             last, blanks = printed.pop(), part[len(part.rstrip()) :]
             prompt = Token(last.line, last.text.rstrip() + blanks, last.questions, answer=answer)
-        tokens += [*(Token(it.line, it.text, kind=it.kind) for it in printed), prompt]
+        tokens += [*(Token(token.line, token.text, kind=token.kind) for token in printed), prompt]
         line += 1
     ending = _split_part(parts[-1], line)
     if len(parts) <= len(answers):  # It ended early, so it waited at none of these.
@@ -319,7 +351,7 @@ def _split_part(part: str, first_line: int) -> list[Token]:
     return tokens
 
 
-def _numbered(text: str, first: int) -> list[Line]:
+def _numbered(text: str, first: int, most: int = MAX_LINES) -> list[Line]:
     """Return a text's lines without their trailing blanks, which nobody can see."""
-    lines = text.rstrip().split("\n")[:MAX_LINES] if text.strip() else []
+    lines = text.rstrip().split("\n")[:most] if text.strip() else []
     return [Line(n, line[:MAX_COLUMNS].rstrip(" \t")) for n, line in enumerate(lines, first)]

@@ -43,6 +43,8 @@ class Difference(NamedTuple):
     typed: str = ""  # The answer, if `expected` and `actual` are prompts that end with it.
     answer_indexes: range = range(0)  # Into `Report.answers`: this run's answers up to here.
     is_knock_on: bool = False  # Whether it follows from a wrong total earlier in the same game.
+    is_about_aces: bool = False  # Whether it is a wrong total that has the right sum of the cards.
+    is_free: bool = False  # Whether it is the total or the offer of a card, on an open hard 21.
 
 
 class LineInDoubt(NamedTuple):

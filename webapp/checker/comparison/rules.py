@@ -10,7 +10,7 @@ from webapp.common.text import as_shown, whole_number
 
 HARD_21_RULING = (
     "This rests on a ruling of ours: the assignment never shows a hard 21 at the unlimited level, "
-    "so we follow the 3-card dialogue. `grade` counts such cases only with --rulings."
+    "so we follow the 3-card dialogue. `grade` counts this only with --rulings."
 )
 NUMBER_RULING = (
     "This rests on a ruling of ours: the assignment promises whole numbers, and we answer anything "
@@ -31,16 +31,22 @@ def for_line(turn: Turn, actual: str = "") -> str:
     if turn.result:
         totals = f"a best total of {hand.best_total} against the dealer's {turn.dealer_total}"
         return f"With {totals}, the result is `{turn.result}`"
-    return _for_totals(turn, [*map(int, re.findall(r"\d{1,9}", actual))])
+    return _for_totals(turn, actual)
 
 
-def _for_totals(turn: Turn, printed: list[int]) -> str:
+def is_about_aces(turn: Turn, actual: str) -> bool:
+    """Say whether a wrong totals line has the right sum, and only counts an ace wrongly."""
+    printed = [int(number) for number in re.findall(r"\d{1,9}", actual)]
+    # A program that counts some aces as 11 is off by tens.
+    adds_up = any((number - turn.hand.hard_total) % ACE_BONUS == 0 for number in printed)
+    return ACE in turn.cards and (adds_up or not printed)
+
+
+def _for_totals(turn: Turn, actual: str) -> str:
     """Give the rule about the cards' values if they were added up wrongly, or else about aces."""
     hand, line = turn.hand, turn.printed[0]
-    # A program that counts some aces as 11 is off by tens.
-    adds_up = any((number - hand.hard_total) % ACE_BONUS == 0 for number in printed)
-    if ACE not in hand.cards or (printed and not adds_up):
-        courts = "A jack, a queen or a king counts 10. " * (max(hand.cards) > 10)
+    if not is_about_aces(turn, actual):
+        courts = "A jack, a queen or a king counts 10. " if max(hand.cards) > 10 else ""
         points = " + ".join(str(value(card)) for card in hand.cards)
         return f"{courts}The cards add up to {points} = {hand.hard_total}, so the line is `{line}`"
     if hand.is_soft:
@@ -76,11 +82,14 @@ def for_accepting(answer: str) -> str:
     return f"{as_shown(answer)} is a valid answer to that question, so it gets no error line."
 
 
-def ruling_at(turn: Turn, level: Level, last_answer: str | None) -> str | None:
-    """Explain our ruling, if the assignment itself does not say what happens next."""
-    if level is Level.UNLIMITED and _has_just_reached_hard_21(turn):
-        return HARD_21_RULING
+def ruling_on(last_answer: str | None) -> str | None:
+    """Explain our ruling, if the last answer was one that the assignment never gives."""
     return NUMBER_RULING if last_answer is not None and whole_number(last_answer) is None else None
+
+
+def is_open_hard_21(turn: Turn, level: Level) -> bool:
+    """Say whether the assignment leaves it open if totals are printed and a card is offered now."""
+    return level is Level.UNLIMITED and _has_just_reached_hard_21(turn)
 
 
 def _has_just_reached_hard_21(turn: Turn) -> bool:

@@ -38,7 +38,8 @@ _PROMPT_END = re.compile(
     re.VERBOSE,
 )
 _LAST_NUMBER = re.compile(r"(?<=[\s)])[+-]?\d+$")
-_FIRST_WORD = re.compile(r"Enter |Another |Total\(s\)|Error|Dealer |YOU |TIE\b")
+_RESULT_STARTS = "|".join(rf"{re.escape(result.split()[0])}(?!\w)" for result in (WON, TIE, LOST))
+_FIRST_WORD = re.compile(rf"Enter |Another |Total\(s\)|Error|Dealer |{_RESULT_STARTS}")
 
 
 class LineKind(Enum):

@@ -56,10 +56,10 @@ class ExplainedMistake(NamedTuple):
     @property
     def repeats(self) -> str:
         """A sentence about the other lines, if there are any."""
-        listed = ", ".join(map(str, self.lines[:12])) + ", …" * (len(self.lines) > 12)
-        return f"This mistake shows {len(self.lines):,} times: lines {listed}." * (
-            len(self.lines) > 1
-        )
+        if len(self.lines) == 1:
+            return ""
+        listed = ", ".join(map(str, self.lines[:12])) + (", …" if len(self.lines) > 12 else "")
+        return f"This mistake shows {len(self.lines):,} times: lines {listed}."
 
 
 def headline(report: Report) -> str:
@@ -67,6 +67,8 @@ def headline(report: Report) -> str:
     count, doubts = len(report.differences), len(report.doubts)
     if count:
         differs = f"It differs from the {report.level} dialogue in {counted(count, 'place')}"
+        if all(difference.is_free for difference in report.differences):
+            return f"{differs}, but only where the assignment leaves a choice."
         if is_unsure(report):
             return f"{differs}, but how the answers were typed may be the cause."
         has_crashed = any(each.failure and not each.diverges for each in report.differences)
@@ -82,9 +84,11 @@ def headline(report: Report) -> str:
 
 
 def is_unsure(report: Report) -> bool:
-    """Say whether all that was found may come from the copying or the typing."""
+    """Say whether all that was found may come from the copying, the typing or our ruling."""
     is_open = bool(report.differences or report.doubts)
-    return is_open and all(map(_may_have_been_typed, report.differences))
+    return is_open and all(
+        each.is_free or _may_have_been_typed(each) for each in report.differences
+    )
 
 
 def remarks(report: Report) -> list[str]:
@@ -132,7 +136,7 @@ def _key(difference: Difference) -> Hashable:
     if difference.diverges or not (expected and actual):
         return without_numbers
     if without_numbers[0] == without_numbers[1]:
-        return difference.rule[:20]  # Wrong numbers under one rule.
+        return guess_line(expected).kind, difference.is_about_aces  # Only the numbers are wrong.
     return rewording_key(expected, actual)
 
 
@@ -205,6 +209,8 @@ def _problem(difference: Difference) -> str:
     expected, actual = difference.expected, difference.actual
     if difference.failure:
         return str(difference.failure)
+    if difference.is_free:
+        return "On a hard 21, our dialogue prints no totals and offers no card."
     if difference.diverges and guess_line(actual or "").kind is LineKind.ERROR:
         return "An error line is printed where none belongs."
     if difference.diverges and guess_line(expected or "").similarity == 1 and actual:

@@ -52,14 +52,14 @@ class FunctionResult(NamedTuple):
     def problem(self) -> str | None:
         """Why it is not right, as part of a sentence. None if nothing wrong was seen."""
         if self.usage is not Usage.RIGHT:
-            where = " where it must be" * (self.usage is Usage.NEVER_CALLED)
+            where = " where it must be" if self.usage is Usage.NEVER_CALLED else ""
             return f"`{self.signature}` is {self.usage}{where}"
         return self.failures[0].sentence if self.failures else None
 
 
 def linked_source() -> str:
     """Return the C source of the tests."""
-    return render("marking/function_tests.c")
+    return render("function_tests.c")
 
 
 def endings_for(sources: Sources) -> Sources:
@@ -78,7 +78,7 @@ def endings_for(sources: Sources) -> Sources:
 
 def call_functions(command: Command, source: SourceReport) -> list[FunctionResult]:
     """Test the functions of the level that a report is about."""
-    places = (FUNCTIONS.index((key_of(it), it)) for it in source.level.functions)
+    places = (FUNCTIONS.index((key_of(function), function)) for function in source.level.functions)
     run = run_piped(
         command.with_variable("BLACKJACK_FUNCTIONS", "".join(map(str, places))), "", TIME_LIMIT
     )

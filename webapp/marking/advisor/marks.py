@@ -2,7 +2,8 @@
 
 A program gets a mark by machine only if it compiles, its functions are declared, called and
 working, and its only mistakes are wording slips. The mark is then its level's top mark, less the
-cost of each slip. Any other program goes to review, with a suggested mark.
+cost of each slip. Any other program goes to review, with a suggested mark. The functions of Python
+and Java programs cannot be tested, so those get their level's mark, and go to review as well.
 """
 
 import math
@@ -26,11 +27,11 @@ from webapp.marking.advisor.grading import Grade, Grader, GradingOptions
 from webapp.marking.advisor.mistakes import Mistake, MistakeKind
 from webapp.marking.advisor.one_case import CaseResult, Remark
 from webapp.marking.advisor.skills import (
-    RECITED,
     SkillOutcome,
     SkillResult,
     dialogue_skills,
     skills_shown,
+    was_recited,
 )
 from webapp.marking.assignment import (
     Assessment,
@@ -85,17 +86,24 @@ class AdvisorResult:
     def why_no_mark(self) -> str | None:
         """Why it gets no mark by machine, or None if it gets one."""
         if self.grade is None:
-            ours = " here, but it may with the student's own compiler" * self.may_compile_elsewhere
-            return f"It does not compile{ours}."
+            if self.may_compile_elsewhere:
+                return "It does not compile here, but it may with the student's own compiler."
+            return "It does not compile."
         for mistake in self.grade.mistakes:
             if not mistake.is_slip:
                 is_wording = mistake.kind is MistakeKind.WORDING
                 return ("This may be more than a slip: " if is_wording else "") + mistake.sentence
         if not self.grade.has_right_logic:
             return "It could not be run to the end of every case."
-        if problems := [it.problem for it in self.functions if it.problem]:
+        if problems := [function.problem for function in self.functions if function.problem]:
             return f"Its dialogue is that of the {self.level} level, but {'. '.join(problems)}."
         return None
+
+    @property
+    def may_be_our_fault(self) -> bool:
+        """Whether our compiler, or our reading of the source, may be all that fails."""
+        is_unread = any(function.usage is Usage.UNKNOWN for function in self.functions)
+        return self.may_compile_elsewhere or is_unread
 
     @property
     def wording_mistakes(self) -> list[Mistake]:
@@ -127,11 +135,11 @@ class AdvisorResult:
         still does: that mistake has already cost its own skill.
         """
         skills = self.grade.skills if self.grade else []
-        if function.usage is not Usage.RIGHT or any(it.evidence == RECITED for it in skills):
+        if function.usage is not Usage.RIGHT or was_recited(skills):
             return False
         if not function.failures:
             return True
-        outcomes = {it.skill: it.outcome for it in skills}
+        outcomes = {shown.skill: shown.outcome for shown in skills}
         shown = outcomes.get(function.failures[0].skill, SkillOutcome.EARNED)
         # A function that fails every call may be empty. It earns its share only if the dialogue
         # shows the same skill wrong, and another skill right.
@@ -160,7 +168,9 @@ class AdvisorAssignment:
         parsed = ParsedProgram(program.sources.values() if language == "C" else ())
         reports = {level: parsed.check(level) for level in Level}
         # Start with the level whose functions it has. Then usually only one level is run.
-        likeliest = min(Level, key=lambda it: (_share_not_defined(reports[it]), -it.top_mark))
+        likeliest = min(
+            Level, key=lambda level: (_share_not_defined(reports[level]), -level.top_mark)
+        )
         if build.command is None:
             level = likeliest if _share_not_defined(reports[likeliest]) < 1 else None
             return AdvisorResult(
@@ -169,12 +179,11 @@ class AdvisorAssignment:
         grader = Grader(build.command, GradingOptions(policy.seed, policy.rulings))
         grade = grader.grade(likeliest)
         if other := grader.better_level(grade):
-            grade = min(grade, grader.grade(other), key=lambda it: it.share_diverged)
-        result = AdvisorResult(file, language, grade.level, grade=_summary(grade))
-        if all(_waits_without_prompt(it) for it in grade.counted):
-            result.grade = _summary(grade)._replace(
-                skills=_skills_when_piped(build.command, grade, policy)
-            )
+            grade = min(grade, grader.grade(other), key=lambda each: each.share_diverged)
+        summary = _summary(grade)
+        if all(_waits_without_prompt(each) for each in grade.counted):
+            summary = summary._replace(skills=_skills_when_piped(build.command, grade, policy))
+        result = AdvisorResult(file, language, grade.level, grade=summary)
         if language == "C":
             result.functions = functions.call_functions(build.command, reports[grade.level])
         return result
@@ -193,7 +202,7 @@ class AdvisorAssignment:
         if mark is None:
             return replace(
                 found,
-                may_be_our_fault=any(result.may_compile_elsewhere for result in ranked),
+                may_be_our_fault=any(result.may_be_our_fault for result in ranked),
                 suggested=_suggested(best, policy, rubric),
                 scores=_scores(best, rubric),
             )
@@ -213,10 +222,10 @@ def _with_best_suggestion(
     found: Assessment, ranked: list[AdvisorResult], policy: MarkingPolicy, rubric: Rubric
 ) -> Assessment:
     """Suggest a faulty program's mark, and list it first, if that is above the right one's."""
-    for result in (it for it in ranked if it.why_no_mark):
+    for result in (result for result in ranked if result.why_no_mark):
         suggested = _suggested(result, policy, rubric) or 0
         if suggested > (found.suggested or 0):
-            programs = [result, *(it for it in ranked if it is not result)]
+            programs = [result, *(other for other in ranked if other is not result)]
             scores = _scores(result, rubric)
             found = replace(found, suggested=suggested, scores=scores, programs=programs)
     return found
@@ -240,7 +249,7 @@ def _skills_when_piped(command: Command, grade: Grade, policy: MarkingPolicy) ->
     piped = Grader(command, GradingOptions(policy.seed, policy.rulings, is_piped=True))
     late = SkillResult(Skill.FLOW, SkillOutcome.WRONG, grade.mistakes[0].summary)
     skills = skills_shown(grade.level, piped.grade(grade.level).counted)
-    return [late if it.skill is Skill.FLOW else it for it in skills]
+    return [late if shown.skill is Skill.FLOW else shown for shown in skills]
 
 
 def _suggested(result: AdvisorResult, policy: MarkingPolicy, rubric: Rubric) -> int | None:
@@ -263,7 +272,11 @@ def _scores(result: AdvisorResult, rubric: Rubric) -> list[SkillScore]:
     ]
     scores = [
         SkillScore(
-            skill, rubric[skill] * (outcome is SkillOutcome.EARNED), rubric[skill], outcome, why
+            skill,
+            rubric[skill] if outcome is SkillOutcome.EARNED else 0,
+            rubric[skill],
+            outcome,
+            why,
         )
         for skill, outcome, why in skills
     ]
@@ -275,13 +288,14 @@ def _score_of_functions(result: AdvisorResult, points: float) -> SkillScore:
     if not result.functions:
         why = f"Functions in {result.language} are not checked."
         return SkillScore(Skill.FUNCTIONS, 0, points, SkillOutcome.NOT_TRIED, why)
-    lost = [it for it in result.functions if not result.earns_share(it)]
+    lost = [function for function in result.functions if not result.earns_share(function)]
     count, total = len(result.functions) - len(lost), len(result.functions)
     why = f"{count} of the {total} earn their share."
     why += "".join(
-        f" {it.problem or f'`{it.signature}` has no part in a fixed dialogue'}." for it in lost
+        f" {function.problem or f'`{function.signature}` has no part in a fixed dialogue'}."
+        for function in lost
     )
-    if any(it.failures and it not in lost for it in result.functions):
+    if any(function.failures and function not in lost for function in result.functions):
         why += " A call that fails because of a mistake listed above is not charged again."
     outcome = (
         "partly earned" if lost and count else SkillOutcome.WRONG if lost else SkillOutcome.EARNED

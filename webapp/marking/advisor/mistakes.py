@@ -75,7 +75,10 @@ def mistakes_in(results: list[CaseResult]) -> list[Mistake]:
                 mistake.cases.append(result.case.name)
             if diagnosis.kind is not MistakeKind.WORDING:
                 break  # The rest of the case may only follow from this.
-    return sorted(found.values(), key=lambda it: (-[*MistakeKind].index(it.kind), -len(it.cases)))
+    return sorted(
+        found.values(),
+        key=lambda mistake: (-[*MistakeKind].index(mistake.kind), -len(mistake.cases)),
+    )
 
 
 def _new_mistake(diagnosis: Diagnosis, difference: Difference, result: CaseResult) -> Mistake:

@@ -30,18 +30,36 @@ _HARMLESS = re.compile(r"(?m)^\S*sh: .*not found\n|(?s:=*\n==\d+==ERROR: LeakSan
 class Remark(StrEnum):
     """Something that fails no case, but is worth knowing."""
 
-    BUFFERED = (
+    BUFFERED = "buffered"
+    ON_STANDARD_ERROR = "on standard error"
+    CASES_SKIPPED = "cases skipped"
+
+    @property
+    def sentence(self) -> str:
+        """How it is shown."""
+        return _SENTENCES[self]
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Remark | None":
+        """Read a remark of version 1.0.0, which stored whole sentences, by its first two words."""
+        starts = ("Its prompts", "It prints", "The program")
+        return dict(zip(starts, cls, strict=True)).get(" ".join(str(value).split()[:2]))
+
+
+_SENTENCES = {
+    Remark.BUFFERED: (
         "Its prompts did not appear before the answers were typed, so only its whole output was "
         "compared. Behind a pipe or in a container that is usual. Otherwise, flush the output."
-    )
-    ON_STANDARD_ERROR = (
+    ),
+    Remark.ON_STANDARD_ERROR: (
         "It prints part of the dialogue on standard error. A terminal shows that, but other "
         "autograders will not see it."
-    )
-    CASES_SKIPPED = (
+    ),
+    Remark.CASES_SKIPPED: (
         "The program had to be stopped so often that some cases were not run to their end. They "
         "are not counted as passed, and may hide other mistakes."
-    )
+    ),
+}
 
 
 class CaseResult(NamedTuple):
@@ -85,10 +103,7 @@ def judge_typed(level: Level, case: Case, command: Command, time_limit: float) -
     uses_errors = parts != [_text(each.output) for each in run.printed]
     if run.ending is Ending.TOO_MUCH_OUTPUT:
         parts[-1] = ""  # A flood is one failure, and not a thousand extra lines.
-    if parts == [*case.parts, ""] and not run.has_failed:
-        report = Report(level)  # The usual result, for which no comparison is needed.
-    else:
-        report = compare_run(level, RecordedRun(case.answers, parts, _failure_of(run)))
+    report = _compared(level, case, parts, run)
     typed = [f"{answer}\n" for answer in case.answers[: len(parts) - 1]]
     screen = "".join(part + answer for part, answer in zip(parts, [*typed, ""], strict=True))
     return CaseResult(case, run, report, screen, Remark.ON_STANDARD_ERROR if uses_errors else None)
@@ -98,8 +113,17 @@ def _judge_whole_output(level: Level, case: Case, run: Run) -> CaseResult:
     """Compare a run in which it is not known which output follows which answer."""
     run = _with_error_ending(replace(run, printed=(run.all_printed,)))
     output = _text(run.all_printed.output)
+    return CaseResult(case, run, _compared(level, case, output, run), output)
+
+
+def _compared(level: Level, case: Case, output: str | list[str], run: Run) -> Report:
+    """Compare a run's output, and pass over what its case leaves free."""
+    if output in (case.output, [*case.parts, ""]) and not run.has_failed:
+        return Report(level)  # The usual result, for which no comparison is needed.
     report = compare_run(level, RecordedRun(case.answers, output, _failure_of(run)))
-    return CaseResult(case, run, report, output)
+    if case.is_about_outcome:
+        report.differences = [each for each in report.differences if not each.is_free]
+    return report
 
 
 def _with_error_ending(run: Run) -> Run:
@@ -139,7 +163,7 @@ def _as_seen(printed: Printed) -> str:
         return output
     *lines, unfinished_line = _HARMLESS.sub("", _text(printed.errors)).split("\n")
     dialogue = "".join(
-        f"{it}\n" for it in lines[:MAX_ERROR_LINES] if guess_line(it).is_nearly_exact
+        f"{line}\n" for line in lines[:MAX_ERROR_LINES] if guess_line(line).is_nearly_exact
     )
     if not guess_prompt(output.rpartition("\n")[2]).questions:
         return dialogue + output + unfinished_line  # The prompt may be on standard error.

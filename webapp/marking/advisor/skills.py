@@ -89,12 +89,20 @@ def skills_shown(level: Level, results: list[CaseResult]) -> list[SkillResult]:
     steps = [step for result in shortest_first for step in _steps_of(level, result)]
     wrong: dict[Feature, str] = {}
     causes: set[Hashable] = set()
-    for step in sorted(steps, key=lambda it: (Feature.LATER_GAME in it.features, len(it.features))):
+    for step in sorted(
+        steps, key=lambda step: (Feature.LATER_GAME in step.features, len(step.features))
+    ):
         if step.blame and step.features.isdisjoint(wrong) and step.cause not in causes:
             wrong.setdefault(step.blame, step.evidence)
             causes |= {step.cause} - {None}
     right = [step.features for step in steps if step.blame is None]
     return [_judged(skill, wrong, right) for skill in skills]
+
+
+def was_recited(skills: list[SkillResult]) -> bool:
+    """Say whether all skills are wrong for one and the same reason, as only after reciting."""
+    findings = {(skill.outcome, skill.evidence) for skill in skills}
+    return len(findings) == 1 and skills[0].outcome is SkillOutcome.WRONG
 
 
 def _judged(skill: Skill, wrong: dict[Feature, str], right: list[set[Feature]]) -> SkillResult:
@@ -116,9 +124,9 @@ def _is_recited(results: list[CaseResult]) -> bool:
     """Say whether most cases printed wrong lines, which are those of the assignment's own case."""
     own, *others = results
     recited = [
-        own.run.all_printed.output.startswith(it.run.all_printed.output)
-        for it in others
-        if any(difference.failure is None for difference in it.report.differences)
+        own.run.all_printed.output.startswith(other.run.all_printed.output)
+        for other in others
+        if any(difference.failure is None for difference in other.report.differences)
     ]
     return own.has_passed and sum(recited) > len(others) / 2
 
@@ -132,7 +140,11 @@ def _steps_of(level: Level, result: CaseResult) -> Iterator[_Step]:
         for difference, diagnosis in reversed([*diagnosed(result)])
         if diagnosis.kind is not MistakeKind.WORDING
     }
-    ends = (len(it.answer_indexes) for it in result.report.differences if it.diverges or it.failure)
+    ends = (
+        len(difference.answer_indexes)
+        for difference in result.report.differences
+        if difference.diverges or difference.failure
+    )
     turns = _turns_after(level, result.case.answers[: min(ends, default=None)])
     is_later_game = is_spoilt = False
     for count, (asked, turn) in enumerate(pairwise(turns), 1):

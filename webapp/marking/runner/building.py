@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -85,7 +86,7 @@ class Builder(NamedTuple):
         """Try both C and C++, with the project's other files and then without."""
         shutil.copytree(self.compat, folder / ".compat")
         includes = {
-            f"-iquote./{_lower(it).parent}" for it in sources if it.suffix.lower() in HEADERS
+            f"-iquote./{_lower(path).parent}" for path in sources if path.suffix.lower() in HEADERS
         }
         first = None
         for compiler, files in self._attempts(project, sources):
@@ -111,10 +112,12 @@ class Builder(NamedTuple):
     ) -> Run:
         """Compile and link. While names are missing, try again with other compilers' extras."""
         texts = {path: _made_portable(text) for path, text in sources.items()}
-        texts |= {path: f'{texts[path]}\n#line 1 "{ADDED}"\n{it}' for path, it in endings.items()}
+        texts |= {
+            path: f'{texts[path]}\n#line 1 "{ADDED}"\n{ending}' for path, ending in endings.items()
+        }
         self._write({_lower(path): text for path, text in texts.items()}, folder)
         objects = sorted(f".compat/{path.name}" for path in self.compat.glob("*.o"))
-        line = [*arguments, "-I.compat", "-x", "none", *objects, "-lm", "-o", ".program"]
+        line = [*arguments, "-I.compat", "-x", "none", *objects, "-lm", "-ldl", "-o", ".program"]
         run, defined = self._compile(line, folder), set[str]()
         # C++ is first retried with more headers alone, since our `max` would break `std::max`.
         tries_headers_alone = "c++" in arguments
@@ -157,6 +160,8 @@ class Builder(NamedTuple):
 
     def _write(self, sources: Sources, folder: Path) -> None:
         """Write files as UTF-8, where the sandbox's user can build them."""
+        if sys.platform == "win32":
+            raise NotImplementedError  # Never reached on Windows, but mypy cannot know.
         for path, text in sources.items():
             file = folder / as_utf8_path(str(path))
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -229,7 +234,7 @@ def _lower(path: PurePosixPath) -> PurePosixPath:
 
 def _made_portable(source: str) -> str:
     """Let `#include` ignore case and take backslashes, and let C++ take `void main`."""
-    source = INCLUDE.sub(lambda it: it[1] + it[2].lower().replace("\\", "/"), source)
+    source = INCLUDE.sub(lambda found: found[1] + found[2].lower().replace("\\", "/"), source)
     return re.sub(r"\bvoid(?=\s+(?:_t)?main\s*\()", "int ", source.rstrip("\x1a")) + "\n"
 
 

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import sys
 import time
 from contextlib import suppress
 from enum import Enum, auto
@@ -81,7 +82,8 @@ class LimitMonitor:
                     self._first_cpu.setdefault(pid, self._cpu[pid])
                     memory += process.memory_info().rss
                     is_asleep &= not _wants_processor(process)
-                    written += process.io_counters().write_chars if psutil.LINUX else 0
+                    if sys.platform == "linux":
+                        written += process.io_counters().write_chars
         return memory, written, is_asleep
 
 
@@ -105,8 +107,10 @@ class InputMonitor:
     """Finds out whether a program waits for input, by the system call that Linux shows it in."""
 
     def __init__(self, terminal: int) -> None:
-        self._device = os.fstat(terminal).st_rdev
         self._reader: str | None = None  # The thread that read last, and most likely reads next.
+        if sys.platform == "win32":
+            raise NotImplementedError  # Never reached on Windows, but mypy cannot know.
+        self._device: int = os.fstat(terminal).st_rdev
 
     def activity(self) -> Activity:
         """Say what the program is doing now."""
@@ -147,6 +151,8 @@ class InputMonitor:
 
     def _is_terminal(self, thread: str, file: int) -> bool:
         """Say whether one of a thread's open files is the terminal."""
+        if sys.platform == "win32":
+            raise NotImplementedError  # Never reached on Windows, but mypy cannot know.
         with suppress(OSError):
             return os.stat(f"/proc/{thread}/fd/{file}").st_rdev == self._device  # noqa: PTH116
         return False

@@ -127,4 +127,4 @@ def ending_of(exit_status: int) -> Ending:
 
 def joined(parts: Sequence[Printed]) -> Printed:
     """Put several stretches of output together."""
-    return Printed(b"".join(it.output for it in parts), b"".join(it.errors for it in parts))
+    return Printed(b"".join(part.output for part in parts), b"".join(part.errors for part in parts))

@@ -59,6 +59,8 @@ class Sandbox(NamedTuple):
 
 def working_sandbox(folder: Path) -> Sandbox:
     """Return a sandbox that has been seen to work on a folder, or say how to get one."""
+    if sys.platform == "win32":
+        raise NotImplementedError  # Never reached on Windows, but mypy cannot know.
     program = shutil.which("bwrap") if sys.platform == "linux" else None
     if program is None:
         raise SetupError(

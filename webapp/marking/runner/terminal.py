@@ -3,6 +3,7 @@
 import os
 import select
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -74,6 +75,8 @@ class Terminal:
     @property
     def takes_lines(self) -> bool:
         """Whether the program gets its input line by line, and not key by key."""
+        if sys.platform == "win32":
+            raise NotImplementedError  # Never reached on Windows, but mypy cannot know.
         import termios
 
         return bool(termios.tcgetattr(self._files.program_side)[3] & termios.ICANON)
@@ -156,7 +159,9 @@ def open_terminal(
     command: Command, time_limit: float, *, errors_as_output: bool = False
 ) -> Iterator[Terminal]:
     """Start a program. Its terminal does not echo, so all that is read is the program's own."""
-    import termios  # Windows has none.
+    if sys.platform == "win32":
+        raise NotImplementedError  # Never reached on Windows, but mypy cannot know.
+    import termios
 
     with ExitStack() as stack:
         our_side, program_side, errors, program_errors = opened = *os.openpty(), *os.pipe()

@@ -15,9 +15,6 @@ from webapp.marking.runner.projects import Project
 from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT
 from webapp.marking.runner.terminal import run_on_terminal
 
-if sys.platform != "win32":
-    import fcntl
-
 PREFIX = "blackjack-lab-"
 _MARKER = ".in-use"  # A file in the folder, which its owner keeps locked.
 _KNOWN_PROGRAM = (
@@ -28,6 +25,10 @@ _KNOWN_PROGRAM = (
 @contextmanager
 def workspace() -> Iterator[Path]:
     """Yield a new folder, after removing any that a killed run has left behind."""
+    if sys.platform == "win32":
+        raise NotImplementedError  # Never reached on Windows, but mypy cannot know.
+    import fcntl
+
     for marker in Path(tempfile.gettempdir()).glob(f"{PREFIX}*/{_MARKER}"):
         with suppress(OSError), marker.open("rb") as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

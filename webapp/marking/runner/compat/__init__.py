@@ -121,6 +121,6 @@ def may_compile_elsewhere(compiler_error: str, sources: Iterable[str]) -> bool:
     if any(f"<{header}>" in text.lower() for header in _MISSING_HEADER.findall(compiler_error)):
         return True
     looks_like_an_extra = any(
-        re.fullmatch(r"_\w+|\w+_s|\w+_np", it) or it in _EXTRAS for it in names
+        re.fullmatch(r"_\w+|\w+_s|\w+_np", name) or name in _EXTRAS for name in names
     )
     return looks_like_an_extra or bool(names and _STAND_IN.search(text))

@@ -11,6 +11,7 @@
 #ifdef __GLIBC__
 #include <stdio_ext.h>
 #endif
+#include "compat_libc.h"
 
 #define WEAK __attribute__((weak))
 

@@ -1,5 +1,6 @@
 /* `mark` links this with every advisor. If BLACKJACK_FUNCTIONS is set, it runs the tests of those
    functions in place of `main`, and prints a line for each call: its number, verdict and sentence. */
+#define _GNU_SOURCE
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,10 +9,11 @@
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include "compat_libc.h"
 
 /* The lines that `mark` appends to the student's files define these pointers for real. */
 #define SELFTEST_LINKAGE __attribute__((weak))
-{% include "handout/calls.c" %}
+{% include "calls.c" %}
 
 int main(int count, char **arguments);
 static int input_file;

@@ -52,6 +52,9 @@ static enum selftest_ending selftest_run_alone(int number, int setting);
 /* Runs the student's main up to its first read, and from there calls selftest_make_call. */
 static void selftest_start_main(void);
 
+/* advisor.c may have a variable named `exit`, so that function is not used. */
+static void selftest_exit(void) { fflush(NULL); _exit(0); }
+
 static void selftest_save_result(void)
 {
     FILE *file = fopen(SELFTEST_RESULT, "wb");
@@ -62,11 +65,11 @@ static void selftest_save_result(void)
 
 static void selftest_make_call(void)
 {
-    const struct selftest_call *it = selftest_current;
-    int a = it->arguments[0], b = it->arguments[1], got = 0, num;
+    const struct selftest_call *call = selftest_current;
+    int a = call->arguments[0], b = call->arguments[1], got = 0, num;
     int *p = &selftest_seen.pointers[0], *q = &selftest_seen.pointers[1];
     if (!freopen(SELFTEST_OUTPUT, "wb", stdout)) _exit(1); /* Drops whatever main has printed. */
-    switch (it->function) {
+    switch (call->function) {
     case selftest_is_validateCard0: got = selftest_validateCard0(); break;
     case selftest_is_value1: got = selftest_value1(a); break;
     case selftest_is_anotherCard0: got = selftest_anotherCard0(); break;
@@ -79,7 +82,7 @@ static void selftest_make_call(void)
     selftest_seen.has_returned = 1;
     selftest_seen.returned = got;
     selftest_save_result();
-    exit(0);
+    selftest_exit();
 }
 
 /* This is the new process. The 0 after the input is for a function that offers another game. */
@@ -131,24 +134,30 @@ static char *selftest_find(const char *word)
     return NULL;
 }
 
+/* This stands in for strcmp, since the names of <string.h> are left to the student. */
+static int selftest_is_same(const char *one, const char *other)
+{
+    while (*one && *one == *other) one++, other++;
+    return *one == *other;
+}
+
 #define SELFTEST_FAIL(...) (sprintf(selftest_message, __VA_ARGS__), SELFTEST_FAILED)
 
 /* Only the meaning counts here. The exact words are left to the whole games. */
-static enum selftest_verdict selftest_judge_result(const struct selftest_call *it)
+static enum selftest_verdict selftest_judge_result(const struct selftest_call *call)
 {
-    const char *wanted = it->prints, *printed = "", *at;
+    const char *wanted = call->prints, *printed = "", *lost = {{ program.LOST|c_string }}, *at;
     char *question = selftest_find("another");
     int has_words = 0;
     if (question) *question = 0;
-    if (selftest_find("you los")) printed = "YOU LOST!!";
-    if (selftest_find("tie")) printed = *printed ? "more than one result" : "TIE";
-    if (selftest_find("you won") || selftest_find("you win"))
-        printed = *printed ? "more than one result" : "YOU WON!!";
+    if (selftest_find({{ program.LOST|stem|c_string }})) printed = lost;
+    if (selftest_find({{ program.TIE|stem|c_string }})) printed = *printed ? "more than one result" : {{ program.TIE|c_string }};
+    if (selftest_find({{ program.WON|stem|c_string }}) || selftest_find("you win"))
+        printed = *printed ? "more than one result" : {{ program.WON|c_string }};
     if (!*wanted && selftest_find("enter dealer"))
         return SELFTEST_FAIL("asked for the dealer's total; expected no question for a lost hand");
-    if (!*wanted) wanted = *printed ? "YOU LOST!!" : "";
-    /* The results differ in their first or their fifth letter. <string.h> is left to the student. */
-    if (*printed && (*printed != *wanted || (*printed == 'Y' && printed[4] != wanted[4])))
+    if (!*wanted) wanted = *printed ? lost : "";
+    if (*printed && !selftest_is_same(printed, wanted))
         return SELFTEST_FAIL("printed %s; expected %s", printed, wanted);
     if (*printed || !*wanted) return SELFTEST_PASSED;
     /* Only letters after the last prompt's colon count. */
@@ -158,35 +167,35 @@ static enum selftest_verdict selftest_judge_result(const struct selftest_call *i
     return SELFTEST_NOT_TESTED;
 }
 
-static enum selftest_verdict selftest_judge_numbers(const struct selftest_call *it)
+static enum selftest_verdict selftest_judge_numbers(const struct selftest_call *call)
 {
     static const char *const names[2][2] = { {"total", "numAces"}, {"lost", "highestTotal"} };
     int n, got = selftest_seen.returned;
     for (n = 0; n < 2; n++)
-        if (it->pointers[n] != SELFTEST_ANY && selftest_seen.pointers[n] != it->pointers[n])
+        if (call->pointers[n] != SELFTEST_ANY && selftest_seen.pointers[n] != call->pointers[n])
             return SELFTEST_FAIL("left `%s` at %d; expected %d",
-                names[it->function == selftest_is_totals4][n], selftest_seen.pointers[n], it->pointers[n]);
-    if (it->returns[0] != SELFTEST_ANY && got != it->returns[0] && got != it->returns[1])
-        return SELFTEST_FAIL("returned %d; expected %d", got, it->returns[0]);
+                names[call->function == selftest_is_totals4][n], selftest_seen.pointers[n], call->pointers[n]);
+    if (call->returns[0] != SELFTEST_ANY && got != call->returns[0] && got != call->returns[1])
+        return SELFTEST_FAIL("returned %d; expected %d", got, call->returns[0]);
     return SELFTEST_PASSED;
 }
 
-static enum selftest_verdict selftest_judge(const struct selftest_call *it, enum selftest_ending ending)
+static enum selftest_verdict selftest_judge(const struct selftest_call *call, enum selftest_ending ending)
 {
-    const char *other = *it->prints == 'c' ? "game" : "card";
+    const char *other = *call->prints == 'c' ? "game" : "card";
     selftest_append_file(SELFTEST_ERRORS, selftest_append_file(SELFTEST_OUTPUT, selftest_output));
     if (ending == SELFTEST_CRASHED)
         return SELFTEST_FAIL("crashed; look for a missing `&` in `scanf`, or a wrong use of a pointer");
     if (ending == SELFTEST_ENDLESS)
         return SELFTEST_FAIL("never returned, and was stopped; it has an endless loop%s",
-            *it->typed ? ", or did not accept a valid answer" : ", or waits for input");
-    if (ending == SELFTEST_EXITED && !it->may_exit)
+            *call->typed ? ", or did not accept a valid answer" : ", or waits for input");
+    if (ending == SELFTEST_EXITED && !call->may_exit)
         return SELFTEST_FAIL("ended the program; expected it to return");
-    if (it->function == selftest_is_endResult1 || it->function == selftest_is_endResult2)
-        return selftest_judge_result(it);
-    if (*it->prints && selftest_find(other) && !selftest_find(it->prints))
-        return SELFTEST_FAIL("asked about a %s; expected a question about a %s", other, it->prints);
-    return ending == SELFTEST_EXITED ? SELFTEST_PASSED : selftest_judge_numbers(it);
+    if (call->function == selftest_is_endResult1 || call->function == selftest_is_endResult2)
+        return selftest_judge_result(call);
+    if (*call->prints && selftest_find(other) && !selftest_find(call->prints))
+        return SELFTEST_FAIL("asked about a %s; expected a question about a %s", other, call->prints);
+    return ending == SELFTEST_EXITED ? SELFTEST_PASSED : selftest_judge_numbers(call);
 }
 
 static enum selftest_verdict selftest_try(int number, int setting, enum selftest_ending *ending)
@@ -210,13 +219,13 @@ static enum selftest_verdict selftest_test_function(
     char sentence[600];
     int number, setting, start, endless = 0;
     for (number = 0; number < SELFTEST_CALLS && endless < 2; number++) {
-        const struct selftest_call *it = &selftest_calls[number];
-        if (it->function != function) continue;
+        const struct selftest_call *call = &selftest_calls[number];
+        if (call->function != function) continue;
         verdict = selftest_try(number, 0, &ending);
-        start = sprintf(sentence, "`%s`", it->call);
-        if (function == selftest_is_getCard3 && it->arguments[0] > 1)
-            start += sprintf(sentence + start, ", as the last call for the cards %s,", it->typed);
-        else if (*it->typed) start += sprintf(sentence + start, ", given the input %s,", it->typed);
+        start = sprintf(sentence, "`%s`", call->call);
+        if (function == selftest_is_getCard3 && call->arguments[0] > 1)
+            start += sprintf(sentence + start, ", as the last call for the cards %s,", call->typed);
+        else if (*call->typed) start += sprintf(sentence + start, ", given the input %s,", call->typed);
         sprintf(sentence + start, " %s", selftest_message);
         for (setting = 1; verdict == SELFTEST_FAILED && !endless && setting < SELFTEST_COMBINATIONS; setting++)
             if (selftest_try(number, setting, &ignored) != SELFTEST_FAILED) {

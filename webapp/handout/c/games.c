@@ -1,18 +1,49 @@
 /* ---- The whole games. An answer is typed when the program waits for one, as at a keyboard. ---- */
 
+/* A script holds the lines of the screen, with each answer in square brackets. A long case has one
+   entry for each of its games, of which only the first has a name. */
 static const struct { const char *name, *about, *script; } selftest_games[] = {
-{% for case in cases[1:] + cases[:1] %}
+{% for case in cases[1:]|rejectattr('games')|list + cases[:1] + cases|selectattr('games')|list %}
+{% for script in case|scripts(level) %}
+{% if case.games %}
+    { {{- case.name|c_string if loop.first else 0 }}, {{ case.about|c_string if loop.first else 0 }}, {{ script|join|c_string }}},
+{% else %}
     { {{- case.name|c_string }}, {{ case.about|c_string }},
-{% for line in case|script %}
+{% for line in script %}
      {{ line|c_string }}{{ '},' if loop.last }}
+{% endfor %}
+{% endif %}
 {% endfor %}
 {% endfor %}
 };
 #define SELFTEST_GAMES ((int)(sizeof selftest_games / sizeof selftest_games[0]))
 
+/* After a hard 21, a program may print the total, and may offer a card. A script's line that begins
+   with + is for the first, one with > for the second, and one with < for a program without it. */
+enum { SELFTEST_PRINTS_21 = 1, SELFTEST_OFFERS_ON_21 = 2, SELFTEST_CHOICES = 4 };
+
+/* Joins the scripts of some games, for a program that makes certain choices. */
+static const char *selftest_joined(int first, int count, int choices)
+{
+    static char script[60000];
+    char *end = script;
+    const char *at;
+    for (; count > 0; first++, count--) {
+        if (end > script) end[-3] = '1'; /* The last game's [0] now asks for another. */
+        for (at = selftest_games[first].script; *at; at++) {
+            int is_wanted = *at == '+' ? choices & SELFTEST_PRINTS_21 : *at == '>' ? choices & SELFTEST_OFFERS_ON_21
+                : *at != '<' || !(choices & SELFTEST_OFFERS_ON_21);
+            for (at += *at == '+' || *at == '<' || *at == '>'; *at != '\n'; at++) if (is_wanted) *end++ = *at;
+            if (is_wanted) *end++ = '\n';
+        }
+    }
+    *end = 0;
+    return script;
+}
+
 /* A game that fails is tried again with standard error on the screen too. And a program that
    reads in a way that is not replaced below gets all its answers at once. */
-enum { SELFTEST_TYPED, SELFTEST_WITH_ERRORS, SELFTEST_PIPED };
+enum { SELFTEST_TYPED, SELFTEST_WITH_ERRORS, SELFTEST_PIPED, SELFTEST_SETTINGS };
 
 static const char *selftest_script; /* What is left of it, while answers are being typed. */
 static int selftest_is_setting_up, selftest_closing_keys;
@@ -35,7 +66,7 @@ static void selftest_type(long place)
     fseek(stdin, 0, SEEK_END);
     if (rest) selftest_script = selftest_next_answer(selftest_script, stdin);
     else if (selftest_closing_keys++ < 2) fputc('\n', stdin);
-    else exit(0);
+    else selftest_exit();
     selftest_typed_length = ftell(stdin);
     fseek(stdin, place, SEEK_SET);
 }
@@ -122,10 +153,11 @@ static char *selftest_arguments[] = {(char *)"advisor", NULL};
 static void selftest_call_main(void) { ((int (*)(int, char **))selftest_main)(1, selftest_arguments); }
 static void selftest_start_main(void) { selftest_is_setting_up = 1; selftest_call_main(); }
 
-/* This is the new process. */
-static void selftest_child_for_game(int number, int setting)
+/* This is the new process. Its second number holds both the count of games and the setting. */
+static void selftest_child_for_game(int first, int count_and_setting)
 {
-    const char *script = selftest_games[number].script;
+    const char *script = selftest_joined(first, count_and_setting / SELFTEST_SETTINGS, 0);
+    int setting = count_and_setting % SELFTEST_SETTINGS;
     remove(SELFTEST_OUTPUT);
     if (!freopen(SELFTEST_INPUT, "w+b", stdin) || !freopen(SELFTEST_OUTPUT, "ab", stdout)) _exit(1);
     if (!freopen(setting == SELFTEST_WITH_ERRORS ? SELFTEST_OUTPUT : SELFTEST_ERRORS, "ab", stderr)) _exit(1);
@@ -135,7 +167,7 @@ static void selftest_child_for_game(int number, int setting)
     else while (script) script = selftest_next_answer(script, stdin);
     fseek(stdin, 0, SEEK_SET);
     selftest_call_main();
-    exit(0);
+    selftest_exit();
 }
 
 /* Copies the next line without its trailing blanks. A script loses its brackets on the way, or for
@@ -152,34 +184,49 @@ static const char *selftest_line(const char *text, char *line, int is_script, in
     return text + (*text != 0);
 }
 
-static struct {
+static struct selftest_comparison {
     enum selftest_ending ending;
+    int first, count; /* The games that were played. */
     int line, answers; /* Where the first difference is, and how many answers came before. */
     int has_ended, column;
-    char expected[160], printed[160];
+    char expected[160], printed[160], printed_next[160];
 } selftest_difference;
 
-/* Plays a game, and says whether it went right. If not, selftest_difference says how. */
-static int selftest_play(int number, int setting)
+/* Says whether the output fits a script. If not, `found` says where it differs. */
+static int selftest_fits(const char *script, int setting, struct selftest_comparison *found)
 {
-    const char *script = selftest_games[number].script, *output = selftest_output, *next;
-    char *expected = selftest_difference.expected, *printed = selftest_difference.printed;
+    const char *output = selftest_output, *next;
     int n;
-    selftest_difference.ending = selftest_run_alone(SELFTEST_CALLS + number, setting);
-    selftest_append_file(SELFTEST_OUTPUT, selftest_output);
-    selftest_difference.answers = 0;
-    for (selftest_difference.line = 1; *script || *output; selftest_difference.line++, script = next) {
-        selftest_difference.has_ended = !*output;
-        next = selftest_line(script, expected, 1, setting);
-        output = selftest_line(output, printed, 0, setting);
-        for (n = 0; expected[n] && expected[n] == printed[n];) n++;
-        selftest_difference.column = n;
-        for (; script < next; script++) selftest_difference.answers += *script == '[';
-        if (expected[n] != printed[n]) return 0;
+    found->answers = 0;
+    for (found->line = 1; *script || *output; found->line++, script = next) {
+        found->has_ended = !*output;
+        next = selftest_line(script, found->expected, 1, setting);
+        output = selftest_line(output, found->printed, 0, setting);
+        selftest_line(output, found->printed_next, 0, setting);
+        for (n = 0; found->expected[n] && found->expected[n] == found->printed[n];) n++;
+        found->column = n;
+        for (; script < next; script++) found->answers += *script == '[';
+        if (found->expected[n] != found->printed[n]) return 0;
     }
-    selftest_difference.has_ended = 1;
-    *expected = *printed = 0;
-    return selftest_difference.ending == SELFTEST_EXITED;
+    found->has_ended = 1;
+    *found->expected = *found->printed = 0;
+    return found->ending == SELFTEST_EXITED;
+}
+
+/* Plays some games in one run, and says whether they went right. If not, selftest_difference says
+   how, for the choices on a hard 21 that fit the longest. */
+static int selftest_play(int first, int count, int setting)
+{
+    struct selftest_comparison found;
+    int choices;
+    found.ending = selftest_run_alone(SELFTEST_CALLS + first, count * SELFTEST_SETTINGS + setting);
+    found.first = first, found.count = count;
+    selftest_append_file(SELFTEST_OUTPUT, selftest_output);
+    for (choices = 0; choices < SELFTEST_CHOICES; choices++) {
+        if (selftest_fits(selftest_joined(first, count, choices), setting, &found)) return 1;
+        if (choices == 0 || found.line > selftest_difference.line) selftest_difference = found;
+    }
+    return 0;
 }
 
 static int selftest_was_anything_typed(void)
@@ -188,19 +235,56 @@ static int selftest_was_anything_typed(void)
     return *selftest_output != 0;
 }
 
-/* Plays a game in each setting that may help. A failure is described as it was when typed. */
-static int selftest_test_game(int number)
+/* Plays some games in each setting that may help. A failure is described as it was when typed. */
+static int selftest_test_games(int first, int count)
 {
-    if (selftest_play(number, SELFTEST_TYPED)) return 1;
+    if (selftest_play(first, count, SELFTEST_TYPED)) return 1;
     if (selftest_difference.ending == SELFTEST_ENDLESS && selftest_difference.has_ended) return 0;
-    if (selftest_play(number, selftest_was_anything_typed() ? SELFTEST_WITH_ERRORS : SELFTEST_PIPED)) return 1;
-    return selftest_play(number, SELFTEST_TYPED);
+    if (selftest_play(first, count, selftest_was_anything_typed() ? SELFTEST_WITH_ERRORS : SELFTEST_PIPED)) return 1;
+    return selftest_play(first, count, SELFTEST_TYPED);
 }
 
-static void selftest_explain_game(int number)
+static int selftest_has_choices(const char *script)
 {
-    const char *script = selftest_games[number].script, *printed = selftest_difference.printed;
-    const char *expected = selftest_difference.expected;
+    while (*script && *script != '+') script++;
+    return *script != 0;
+}
+
+/* Tests a case. If a long one fails, this looks for one game that does, or else for two in a row. */
+static int selftest_test_case(int first, int count)
+{
+    struct selftest_comparison whole;
+    int span, start, tenths = selftest_tenths;
+    if (selftest_test_games(first, count)) return 1;
+    if (count == 1) return 0;
+    whole = selftest_difference;
+    selftest_tenths = tenths; /* So many games may just have been slow. */
+    for (span = 1; span <= 2; span++) {
+        for (start = first; start + span <= first + count; start++)
+            if (!selftest_test_games(start, span)) return 0;
+        /* A program may choose differently from one hard 21 to the next. */
+        if (whole.ending == SELFTEST_ENDLESS || selftest_has_choices(selftest_games[first].script)) return 1;
+    }
+    selftest_difference = whole;
+    return 0;
+}
+
+/* Says whether the rest of the expected line was printed on the next one. */
+static int selftest_is_line_broken(void)
+{
+    const char *rest = selftest_difference.expected + selftest_difference.column;
+    const char *next = selftest_difference.printed_next;
+    if (!*selftest_difference.printed || selftest_difference.printed[selftest_difference.column]) return 0;
+    while (*rest == ' ') rest++;
+    while (*next == ' ') next++;
+    while (*next && *next == *rest) next++, rest++;
+    return !*rest;
+}
+
+static void selftest_explain_difference(void)
+{
+    const char *script = selftest_joined(selftest_difference.first, selftest_difference.count, 0);
+    const char *printed = selftest_difference.printed, *expected = selftest_difference.expected;
     int n, has_waited = (*printed == '-' || (*printed >= '0' && *printed <= '9')) && *expected > '9';
     printf("        Type these answers, one to a line:");
     for (n = 0; n < selftest_difference.answers; n++) {
@@ -218,7 +302,7 @@ static void selftest_explain_game(int number)
     if (selftest_difference.has_ended) printf("(nothing more was printed)\n");
     else if (!*printed) printf("(a blank line)\n");
     else printf("%s\n%*s^\n", printed, 26 + (selftest_difference.line > 9) + selftest_difference.column, "");
-    if (!selftest_difference.has_ended && *printed && !printed[selftest_difference.column])
+    if (selftest_is_line_broken())
         printf("        Your line ends too early. Look for a \\n that does not belong there.\n");
     if (has_waited)
         printf("        If that number is an answer, your program waited for it without a prompt.\n"

@@ -7,19 +7,28 @@
    shows it most clearly:  cc -Wall advisor.c */
 
 #define _CRT_SECURE_NO_WARNINGS
+#define _CRT_OBSOLETE_NO_WARNINGS /* For _sleep. */
+#ifdef _MSC_VER
+#pragma warning(disable : 4996)
+#endif
 #include <stdarg.h>
 #include <stdio.h>
-#ifdef _WIN32
+/* Where it can, this declares the system's functions itself. Their headers would also declare names
+   such as `div` and `pause`, which advisor.c may use. */
+#if defined _WIN32 && defined __GNUC__ && !defined __cplusplus
+#include <conio.h>
+enum { SELFTEST_SIGILL = 4, SELFTEST_SIGFPE = 8, SELFTEST_SIGSEGV = 11, SELFTEST_SIGABRT = 22 };
+void _exit(int), _sleep(unsigned long), (*signal(int, void (*)(int)))(int);
+intptr_t _spawnl(int, const char *, const char *, ...);
+uintptr_t _beginthread(void (*)(void *), unsigned, void *);
+#elif defined _WIN32
 #include <conio.h>
 #include <process.h>
 #include <signal.h>
 #include <stdlib.h>
-#ifdef __GNUC__
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* For _sleep. */
-#endif
-#elif defined __linux__ && !defined __cplusplus
-/* The headers of these would also declare names such as `pause`, which advisor.c may use. */
-void exit(int), _exit(int);
+enum { SELFTEST_SIGILL = SIGILL, SELFTEST_SIGFPE = SIGFPE, SELFTEST_SIGSEGV = SIGSEGV, SELFTEST_SIGABRT = SIGABRT };
+#elif !defined __cplusplus
+void _exit(int);
 int fork(void), waitpid(int, int *, int);
 unsigned alarm(unsigned), ualarm(unsigned, unsigned);
 long ulimit(int, ...);
@@ -30,14 +39,14 @@ long ulimit(int, ...);
 #include <unistd.h>
 #endif
 
-#define SELFTEST_LINKAGE static
-{% include "handout/calls.c" %}
+static int selftest_tenths = 30; /* The time limit, in tenths of a second. Each endless loop halves it. */
 
-{% include "handout/games.c" %}
+#define SELFTEST_LINKAGE static
+{% include "calls.c" %}
+
+{% include "games.c" %}
 
 /* ---- A new process for each test, so that a crash or an endless loop costs only that test. ---- */
-
-static int selftest_tenths = 30; /* The time limit, in tenths of a second. Each endless loop halves it. */
 
 static void selftest_child(int number, int setting)
 {
@@ -46,7 +55,8 @@ static void selftest_child(int number, int setting)
 }
 
 #ifdef _WIN32
-enum { SELFTEST_CRASH_STATUS = 201, SELFTEST_ENDLESS_STATUS = 202 };
+enum { SELFTEST_WAIT = 0, SELFTEST_CRASH_STATUS = 201, SELFTEST_ENDLESS_STATUS = 202 };
+static const char *selftest_own_path;
 
 static void selftest_on_crash(int which) { (void)which; _exit(SELFTEST_CRASH_STATUS); }
 
@@ -66,20 +76,21 @@ static void selftest_watch(void *unused)
 /* Windows cannot fork, so the self-test starts itself again with three numbers. */
 static void selftest_become_child_if_asked(int count, char **arguments)
 {
-    if (count != 4) return;
-    selftest_tenths = atoi(arguments[3]);
-    signal(SIGSEGV, selftest_on_crash), signal(SIGFPE, selftest_on_crash);
-    signal(SIGILL, selftest_on_crash), signal(SIGABRT, selftest_on_crash);
+    int number, setting;
+    selftest_own_path = arguments[0];
+    if (count != 2 || sscanf(arguments[1], "%d,%d,%d", &number, &setting, &selftest_tenths) != 3) return;
+    signal(SELFTEST_SIGSEGV, selftest_on_crash), signal(SELFTEST_SIGFPE, selftest_on_crash);
+    signal(SELFTEST_SIGILL, selftest_on_crash), signal(SELFTEST_SIGABRT, selftest_on_crash);
     _beginthread(selftest_watch, 0, NULL);
-    selftest_child(atoi(arguments[1]), atoi(arguments[2]));
+    selftest_child(number, setting);
 }
 
 static enum selftest_ending selftest_start(int number, int setting)
 {
     char numbers[60];
     unsigned status;
-    sprintf(numbers, "%d %d %d", number, setting, selftest_tenths);
-    status = (unsigned)_spawnl(_P_WAIT, _pgmptr, "selftest", numbers, NULL);
+    sprintf(numbers, "%d,%d,%d", number, setting, selftest_tenths);
+    status = (unsigned)_spawnl(SELFTEST_WAIT, selftest_own_path, "selftest", numbers, NULL);
     if (status == SELFTEST_ENDLESS_STATUS) return SELFTEST_ENDLESS;
     return status == SELFTEST_CRASH_STATUS || status >> 28 == 0xC ? SELFTEST_CRASHED : SELFTEST_EXITED;
 }
@@ -184,7 +195,7 @@ static void selftest_report_function(int function, int exists, const char *name,
 static int selftest_report(void)
 {
     FILE *trial = fopen(SELFTEST_OUTPUT, "wb");
-    int number, explained = 0;
+    int number, count, explained = 0;
     if (!trial) return printf("The self-test needs to write in this folder, but cannot.\n"), 2;
     fclose(trial);
     printf("The functions of the {{ level }} level, each called alone:\n");
@@ -193,10 +204,12 @@ static int selftest_report(void)
         "{{ function.prototype }}", {{ (level == 'unlimited' and function.name in ('validateCard', 'value'))|int }});
 {% endfor %}
     printf("\nThe whole program:\n");
-    for (number = 0; number < SELFTEST_GAMES; number++) {
-        int has_passed = selftest_test_game(number);
+    for (number = 0; number < SELFTEST_GAMES; number += count) {
+        int has_passed;
+        for (count = 1; number + count < SELFTEST_GAMES && !selftest_games[number + count].name;) count++;
+        has_passed = selftest_test_case(number, count);
         printf("  %s %s: %s\n", has_passed ? "ok   " : "FAIL ", selftest_games[number].name, selftest_games[number].about);
-        if (!has_passed && explained++ < 3) selftest_explain_game(number);
+        if (!has_passed && explained++ < 3) selftest_explain_difference();
         selftest_passed += has_passed;
         selftest_failed += !has_passed;
     }
@@ -208,10 +221,11 @@ static int selftest_report(void)
 
 /* ---- Your program. Its input comes from the self-test, and its pauses take no time. ---- */
 
-{% for name, ours in [('main', 'your_main'), ('scanf', 'scanf'), ('fscanf', 'fscanf'), ('getchar', 'getchar'), ('getc', 'fgetc'), ('fgetc', 'fgetc'), ('fgets', 'fgets'), ('fflush', 'fflush'), ('rewind', 'rewind'), ('system', 'system')] %}
+{% for name, ours in [('scanf', 'scanf'), ('fscanf', 'fscanf'), ('getchar', 'getchar'), ('getc', 'fgetc'), ('fgetc', 'fgetc'), ('fgets', 'fgets'), ('fflush', 'fflush'), ('rewind', 'rewind')] %}
 #undef {{ name }}
 #define {{ name }} selftest_{{ ours }}
 {% endfor %}
+#define system(...) selftest_system(__VA_ARGS__)
 #ifdef __APPLE__
 #define fpurge selftest_fflush
 #endif
@@ -223,8 +237,23 @@ static int selftest_report(void)
 #ifdef __GNUC__
 static void __attribute__((stdcall, unused)) Sleep(unsigned long selftest_time) { (void)selftest_time; }
 #endif
+#endif
+
+/* This file needs the system's functions of these names, and advisor.c may have its own. */
+#if defined _WIN32 && defined __GNUC__ && !defined __cplusplus
+#define signal selftest_your_signal
+#elif !defined _WIN32
+{% for name in ['alarm', 'fork', 'ualarm', 'ulimit', 'waitpid'] %}
+#define {{ name }} selftest_your_{{ name }}
+{% endfor %}
+#endif
+
+/* Only a function named main may leave out its return. So where it can, the self-test leaves your
+   main its name and runs before it, and you get the same warnings as for advisor.c alone. */
+#if defined __GNUC__ && !defined _WIN32 && !defined __cplusplus
+#define SELFTEST_RUNS_BEFORE_MAIN
 #else
-#define alarm selftest_your_alarm /* This file needs the system's, and advisor.c may use the name. */
+#define main selftest_your_main
 #endif
 
 /* C cannot ask whether a function exists. So any mention of one brings back a macro that says so. */
@@ -235,7 +264,6 @@ static void __attribute__((stdcall, unused)) Sleep(unsigned long selftest_time) 
 #undef SELFTEST_HAS_{{ function.name }}
 #define {{ function.name }}(...) _Pragma("pop_macro(\"SELFTEST_HAS_{{ function.name }}\")") {{ function.name }}(__VA_ARGS__)
 {% endfor %}
-#pragma GCC diagnostic ignored "-Wreturn-type" /* Only a real main may leave out its return. */
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wignored-pragmas"
 #endif
@@ -243,7 +271,8 @@ static void __attribute__((stdcall, unused)) Sleep(unsigned long selftest_time) 
 
 #include "advisor.c"
 
-#undef main
+#line 1 "after the end of advisor.c"
+static void selftest_if_this_is_an_error_then_advisor_c_lacks_a_closing_brace(void) {}
 #if defined _UNISTD_H || defined _UNISTD_H_
 unsigned sleep(unsigned selftest_time) { return 0 * selftest_time; }
 int usleep(unsigned selftest_time) { return 0 * selftest_time; }
@@ -265,9 +294,10 @@ static __typeof__({{ function.name }}) selftest_your_{{ function.name }} __attri
 #endif
 {% endfor %}
 
-int main(int selftest_count, char **selftest_words)
+static int selftest_run(void (*selftest_program)(void), int selftest_count, char **selftest_words)
 {
-    selftest_main = (void (*)(void))selftest_your_main;
+    selftest_if_this_is_an_error_then_advisor_c_lacks_a_closing_brace();
+    selftest_main = selftest_program;
 {% for function in level.functions %}
 #if defined SELFTEST_HAS_{{ function.name }} || !defined __GNUC__
     selftest_{{ function|key_of }} = ({{ pointer_to(function) }})(void (*)(void))selftest_your_{{ function.name }};
@@ -277,3 +307,18 @@ int main(int selftest_count, char **selftest_words)
     selftest_become_child_if_asked(selftest_count, selftest_words);
     return selftest_report();
 }
+
+#ifdef SELFTEST_RUNS_BEFORE_MAIN
+__attribute__((constructor)) static void selftest_before_main(void)
+{
+    int selftest_status = selftest_run((void (*)(void))main, 0, NULL);
+    fflush(NULL);
+    _exit(selftest_status);
+}
+#else
+#undef main
+int main(int selftest_count, char **selftest_words)
+{
+    return selftest_run((void (*)(void))selftest_your_main, selftest_count, selftest_words);
+}
+#endif
