@@ -53,24 +53,38 @@ def refereed(command, mistake="", *named):
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
+@pytest.mark.slow_except("scanf_style", "columns")
 def test_every_rule_holds_for_a_right_program(in_worker, built, tmp_path, program):
     found = in_worker(refereed, Command((built(program),), tmp_path))
-    results = {name: it.result for name, it in found.items() if it.result != "held"}
+    results = {
+        name: submission.result for name, submission in found.items() if submission.result != "held"
+    }
     # Its offer of a rematch hides whether a game ended at an empty pot.
     assert results == ({"ending": "unknown"} if program == "whole_words" else {})
 
 
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize("program", PROGRAMS)
+@pytest.mark.slow_except(
+    "scanf_style-notation",
+    "scanf_style-deck",
+    "scanf_style-scores",
+    "scanf_style-computer",
+    "scanf_style-pots",
+    "scanf_style-ending",
+    "scanf_style-input",
+    "scanf_style-random",
+)
 def test_a_planted_mistake_breaks_its_own_rule_and_no_other(
     in_worker, built, tmp_path, program, rule
 ):
     mistake = KINDS[rule][PROGRAMS[program] % len(KINDS[rule])]
     found = in_worker(refereed, Command((built(program),), tmp_path), mistake)
-    assert [name for name, it in found.items() if it.result == "broken"] == [rule]
+    assert [name for name, submission in found.items() if submission.result == "broken"] == [rule]
     assert found[rule].screen or rule == "input"
 
 
+@pytest.mark.slow
 def test_our_own_console_game_keeps_every_rule(tmp_path, monkeypatch):
     """Each run gets the next deal code, so that the test is repeatable."""
     monkeypatch.chdir(tmp_path)
@@ -79,7 +93,8 @@ def test_our_own_console_game_keeps_every_rule(tmp_path, monkeypatch):
     game = *numbered, *COMMAND, "cherries", "--cherries", "8"
     status, printed, _ = invoke("referee", "--json", "--timeout", "20", "--", *game)
     results = [(rule["name"], rule["result"]) for rule in json.loads(printed)["rules"]]
-    assert (status, results) == (0, [(name, "held") for name in RULES])
+    assert status == 0
+    assert results == [(name, "held") for name in RULES]
 
 
 def test_a_broken_rule_comes_with_the_sum_and_the_screen(built, tmp_path, monkeypatch):
@@ -88,7 +103,8 @@ def test_a_broken_rule_comes_with_the_sum_and_the_screen(built, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     status, printed, _ = invoke("referee", "--", built("columns"))
     cards = printed.partition("The computer drew on 16 (")[2].partition(")")[0].split()
-    assert (status, len(cards) >= 2) == (1, True)
+    assert status == 1
+    assert len(cards) >= 2
     assert all(card in printed.partition("  | Human: ")[2] for card in cards)
 
 
@@ -107,15 +123,35 @@ def variant(folder, name, *changes):
     ],
     ids=["the computer's cards from right to left", "one key to stand and to go on"],
 )
+@pytest.mark.slow
 def test_an_unusual_right_program_breaks_nothing(in_worker, tmp_path, changes):
     found = in_worker(refereed, variant(tmp_path, "menus", *changes))
     assert {verdict.result for verdict in found.values()} == {"held"}
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("printf 'Name? '; read a; kill -SEGV $$", "It stopped before a round"),
+        (
+            "while printf 'Go? ' && read a && printf 'Seven. More? ' && read a; do :; done",
+            "no card",
+        ),
+    ],
+)
+def test_naming_the_keys_is_not_advised_where_that_cannot_help(script, words):
+    stderr = invoke("referee", "--", "sh", "-c", script)[2]
+    assert words in stderr
+    assert "--draw-key" not in stderr
+
+
+@pytest.mark.slow
 def test_keys_that_cannot_be_found_can_be_named(in_worker, tmp_path):
     command = variant(tmp_path, "columns", "'y', 'n'", "'+', '-'", " (y/n)", "")
     status, _, stderr = invoke("referee", "--", "env", "-C", tmp_path, "./odd")
-    assert (status, "--draw-key" in stderr) == (2, True)
+    assert status == 2
+    assert "--draw-key" in stderr
     found = in_worker(refereed, command, "", *"+-+-")
     assert {verdict.result for verdict in found.values()} == {"held"}
 
@@ -123,7 +159,8 @@ def test_keys_that_cannot_be_found_can_be_named(in_worker, tmp_path):
 @pytest.mark.parametrize(("program", "words"), [("true", "without a question"), ("yes", "64 KB")])
 def test_what_is_no_game_cannot_be_played(program, words):
     status, _, stderr = invoke("referee", "--", program)
-    assert (status, words in stderr) == (2, True)
+    assert status == 2
+    assert words in stderr
 
 
 def test_mark_gives_evidence_on_cherries_and_no_mark(tmp_path):
@@ -136,7 +173,8 @@ def test_mark_gives_evidence_on_cherries_and_no_mark(tmp_path):
     assert invoke("mark", tmp_path / "in", *options)[0] == 0
     with (tmp_path / "out/marks.csv").open() as file:
         rows = [
-            (it["mark"], it["broken"], it["computer"], it["deck"]) for it in csv.DictReader(file)
+            (row["mark"], row["broken"], row["computer"], row["deck"])
+            for row in csv.DictReader(file)
         ]
     assert rows == [("", "", "", ""), ("", "2", "broken", "held")]
     sheet = BeautifulSoup((tmp_path / "out/feedback/Seeded.html").read_text(), "html.parser")
@@ -151,6 +189,7 @@ def refereed_by_mark(assess, *changes):
     return assess(source, assignment=CherriesAssignment()).programs[0]
 
 
+@pytest.mark.slow
 def test_a_program_that_deals_both_hands_unasked_is_played_alike_each_time(assess):
     dealt = """human = computer = 0; printf("You:"); human += drawCard(1); human += drawCard(1);
         printf("\\nComputer:"); computer += drawCard(1); computer += drawCard(1);
@@ -158,8 +197,10 @@ def test_a_program_that_deals_both_hands_unasked_is_played_alike_each_time(asses
     changes = "human = computer = 0;", dealt
     first, second = (refereed_by_mark(assess, *changes) for _ in range(2))
     results = {verdict.name: verdict.result for verdict in first.rules}
-    assert (results["deck"], "broken" in results.values()) == ("held", False)
-    assert (first.rules, first.screens) == (second.rules, second.screens)
+    assert results["deck"] == "held"
+    assert "broken" not in results.values()
+    assert first.rules == second.rules
+    assert first.screens == second.screens
 
 
 def test_a_program_without_a_deck_breaks_that_rule(assess):

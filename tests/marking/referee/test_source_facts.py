@@ -32,7 +32,11 @@ def test_each_fact_comes_with_its_line():
     assert facts.longest_functions == [("bare", 5, 9), ("main", 17, 4), ("explained", 14, 1)]
     assert facts.global_variables == [("deck", 3, 1), ("top", 3, 1)]
     assert facts.uncommented_functions == [("bare", 5, 9)]
-    assert [it[:2] for it in facts.uncommented_variables] == [("deck", 3), ("top", 3), ("plain", 7)]
+    assert [variable[:2] for variable in facts.uncommented_variables] == [
+        ("deck", 3),
+        ("top", 3),
+        ("plain", 7),
+    ]
 
 
 @pytest.mark.parametrize(

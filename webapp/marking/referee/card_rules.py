@@ -29,15 +29,15 @@ def judge_notation(interpretation: Interpretation) -> RuleVerdict:
     """Compare how each drawn card was written with how it should be."""
     drawn = [pair for scored in interpretation.rounds for pair in scored.played.draws]
     drawn += [
-        (card, it.played.end)
-        for it in interpretation.rounds
-        if it.played.end
-        for card in it.played.computer
+        (card, scored.played.end)
+        for scored in interpretation.rounds
+        if scored.played.end
+        for card in scored.played.computer
     ]
     against = [
         Evidence(f"It writes {card.written} for {card.code}.", shown.excerpt)
         for card, shown in drawn
-        if card.code not in {it.written for it in shown.cards}
+        if card.code not in {seen.written for seen in shown.cards}
     ]
     signs = {sign for card, _ in drawn for sign in card.code}
     missing = sorted(set("A23456789TJQKSHDC") - signs)
@@ -54,10 +54,14 @@ def judge_deck(records: list[GameRecord], interpretation: Interpretation) -> Rul
     """Follow each game's first deck, for as long as every card can be accounted for."""
     counts = [_follow_deck(*pair) for pair in zip(records, interpretation.games, strict=True)]
     has_held = any(count.used == DECK and count.rounds_after >= 3 for count in counts)
-    stops = [it for it, count in zip(records, counts, strict=True) if _stops_with_deck(it, count)]
+    stops = [
+        record
+        for record, count in zip(records, counts, strict=True)
+        if _stops_with_deck(record, count)
+    ]
     if len(stops) >= 3 and not has_held and stops[0].last:
         how = stops[0].failure or "It ended in mid-round."
-        before = [it.end or it.start for it in stops[0].rounds[-2:]]
+        before = [played.end or played.start for played in stops[0].rounds[-2:]]
         screen = stops[0].last.excerpt or "\n".join(shown.excerpt for shown in before)
         sentence = f"In {len(stops)} runs, play did not go on when the deck ran out. {how}"
         return broken("deck", Evidence(sentence, screen))
@@ -87,13 +91,17 @@ def _follow_deck(record: GameRecord, rounds: list[ScoredRound]) -> _DeckCount:
     """
     used, dealt = record.first.codes, {card.code for card in record.first.computer}
     for place, scored in enumerate(rounds):
-        played, later = scored.played, sum(it.is_confirmed for it in rounds[place + 1 :])
+        played, later = scored.played, sum(other.is_confirmed for other in rounds[place + 1 :])
         used = used | played.codes
         if len(used) == DECK:
-            return _DeckCount(DECK, sum(it.played.end is not None for it in rounds[place + 1 :]))
+            return _DeckCount(
+                DECK, sum(other.played.end is not None for other in rounds[place + 1 :])
+            )
         if again := sorted(dealt & played.codes):
             # Where some cards may have stayed hidden, only a very early repeat proves anything.
-            is_complete = all(it.is_confirmed and it.computer for it in rounds[: place + 1])
+            is_complete = all(
+                earlier.is_confirmed and earlier.computer for earlier in rounds[: place + 1]
+            )
             if not (played.end and scored.is_confirmed and (is_complete or len(used) <= DECK / 2)):
                 return _DeckCount(len(used), later)
             sentence = f"{again[0]} came again after only {len(used)} different cards."
@@ -106,7 +114,7 @@ def _drawn_again(rounds: list[ScoredRound]) -> Evidence | None:
     """Find a card that the human drew, and that the score counted, again within half a deck."""
     seen: set[str] = set()
     for scored in rounds:
-        for hand, shown in takewhile(lambda it: it[1].shows(points(it[0])), scored.stages):
+        for hand, shown in takewhile(lambda stage: stage[1].shows(points(stage[0])), scored.stages):
             if hand[-1] in seen and shown is not scored.played.start:
                 sentence = (
                     f"{hand[-1]} came again after only {len(seen | set(hand))} different cards."
@@ -156,12 +164,12 @@ def judge_scores(
     ):
         return verdict
     busts = [
-        it
-        for it in interpretation.confirmed
-        if points(it.human) > BLACKJACK and not it.played.has_stood
+        scored
+        for scored in interpretation.confirmed
+        if points(scored.human) > BLACKJACK and not scored.played.has_stood
     ]
     is_zero = (pots and pots.busts_lost) or (
-        busts and all(it.stages[-1][1].shows(0) for it in busts)
+        busts and all(scored.stages[-1][1].shows(0) for scored in busts)
     )
     if all(tested) and len(busts) >= 2 and is_zero:
         return held("scores", f"{len(stages)} hands were added up, and {len(busts)} went over 21.")
@@ -186,9 +194,9 @@ def judge_computer(interpretation: Interpretation) -> RuleVerdict:
     if not interpretation.is_trusted:
         return unknown("computer", UNREAD)
     turns = [
-        it
-        for it in interpretation.confirmed
-        if it.played.has_stood and points(it.human) <= BLACKJACK
+        scored
+        for scored in interpretation.confirmed
+        if scored.played.has_stood and points(scored.human) <= BLACKJACK
     ]
     against, sums = _computer_turns(
         turns, itemgetter(-1) if _is_shown_in_order(interpretation) else _highest

@@ -1,6 +1,7 @@
 """Finds out which keys a program takes, by trying the likely ones on fresh runs."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -73,7 +74,23 @@ def discover(program: ProgramUnderTest, named: NamedKeys) -> tuple[ProgramUnderT
                     return attempt, found
     except OutOfTimeError:
         raise CannotPlayError(TOO_SLOW, greeting) from None
-    raise CannotPlayError(NO_KEYS_FOUND, greeting)
+    raise CannotPlayError(_why_unplayable(program, named), greeting)
+
+
+def _why_unplayable(program: ProgramUnderTest, named: NamedKeys) -> str:
+    """Say why no way to play was found. Naming the keys is advised only where that can help."""
+    with suppress(OutOfTimeError), program.start() as game:
+        screens = [game.greeting]
+        for key in (*candidates(game.greeting, named.draw, YES_KEYS)[:3], *NO_KEYS[:2]):
+            screens += [] if game.has_ended else [game.press(key)]
+        if game.failure:
+            return f"It stopped before a round was played. {game.failure}"
+        has_moved_on = len({screen.question_id for screen in screens}) > 1
+        if has_moved_on and not any(screen.cards for screen in screens):
+            return "It took our answers, but showed no card that is written like 4H."
+    return (
+        "With the keys that were named, it does not play a round." if all(named) else NO_KEYS_FOUND
+    )
 
 
 def _stand_candidates(program: ProgramUnderTest, named: NamedKeys) -> Iterator[Controls]:

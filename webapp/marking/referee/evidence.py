@@ -101,7 +101,7 @@ class CherriesAssignment:
     def assess(self, results: bytes, policy: MarkingPolicy, rubric: Rubric) -> Assessment:
         """Sum up the program in which most rules held."""
         ranked = msgspec.json.decode(results, type=list[CherriesResult])
-        ranked.sort(key=lambda it: -len(it.rules_that_are(RuleResult.HELD)))
+        ranked.sort(key=lambda result: -len(result.rules_that_are(RuleResult.HELD)))
         best = ranked[0]
         broken = len(best.rules_that_are(RuleResult.BROKEN))
         cells = [str(broken), *(verdict.result for verdict in best.rules)] if best.rules else []

@@ -78,7 +78,7 @@ def interpret(records: list[GameRecord]) -> Interpretation:
         shown = [*_plain_hands_shown(scored)]
         agreement = sum(shown) / len(shown) if len(shown) >= MIN_PLAIN_HANDS else 0
         candidates.append(Interpretation(scored, agreement))
-    best = max(candidates, key=lambda it: it.agreement)
+    best = max(candidates, key=lambda candidate: candidate.agreement)
     place = _computer_score_key(best.rounds)
     placed = [[replace(scored, score_key=place) for scored in record] for record in best.games]
     return Interpretation(placed, best.agreement)
@@ -94,8 +94,8 @@ def _computer_score_key(rounds: list[ScoredRound]) -> NumberKey | None:
     hits = Counter(
         place
         for total, end in plain
-        for place, it in end.numbers_from_bottom.items()
-        if it.value == total
+        for place, number in end.numbers_from_bottom.items()
+        if number.value == total
     )
     place, count = hits.most_common(1)[0] if hits else (None, 0)
     return place if count >= max(3, 0.8 * len(plain)) else None
@@ -120,7 +120,9 @@ def _read(played: Round, split: Split) -> ScoredRound:
 
 def _plain_hands_shown(records: list[list[ScoredRound]]) -> Iterator[bool]:
     """Say for each of the human's plain hands whether its sum was on the screen."""
-    for hand, shown in (stage for record in records for it in record for stage in it.stages):
+    for hand, shown in (
+        stage for record in records for played in record for stage in played.stages
+    ):
         if _is_plain(hand):
             yield shown.shows(points(hand))
 

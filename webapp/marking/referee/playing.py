@@ -62,7 +62,9 @@ class ProgramUnderTest:
             try:
                 yield game
             finally:
-                self.screens[:] = max(self.screens, game.screens, key=lambda it: len(set(it)))
+                self.screens[:] = max(
+                    self.screens, game.screens, key=lambda screens: len(set(screens))
+                )
 
 
 class RunningGame:
@@ -76,7 +78,7 @@ class RunningGame:
         # A line of five words or more is prose, such as the rules. Its cards are only examples.
         lines = (line.strip() for line in self.greeting.text.split("\n"))
         self._greeting_lines = frozenset(
-            it for it in lines if len(re.findall(r"[^\W\d]{2,}", it)) >= 5
+            line for line in lines if len(re.findall(r"[^\W\d]{2,}", line)) >= 5
         )
 
     @property
@@ -104,7 +106,7 @@ class RunningGame:
                 break
             more = self._answer("") or ([] if self.has_ended else self._answer(""))
             after = self._screen_of(frames + more)
-            is_progress = {it.code for it in after.cards} != {it.code for it in now.cards}
+            is_progress = {card.code for card in after.cards} != {card.code for card in now.cards}
             has_moved_on = is_progress or self.has_ended or after.question_id != now.question_id
             self._program.enter_moves_on.setdefault(now.question_id, has_moved_on)
             frames, now = frames + more, after
@@ -168,7 +170,7 @@ class Round:
     def human(self) -> list[SeenCard]:
         """The human's cards, as well as this round alone shows. It is enough for playing on."""
         hands = (split(self.dealt) for split in SPLITS)
-        scored = (it for it in hands if self.start.shows(points(card.code for card in it)))
+        scored = (hand for hand in hands if self.start.shows(points(card.code for card in hand)))
         return [*next(scored, self.dealt), *(card for card, _ in self.draws)]
 
     @property

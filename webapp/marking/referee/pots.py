@@ -47,9 +47,9 @@ def find_pots(interpretation: Interpretation) -> Pots | None:
             [_numbers(scored, from_end) for scored in record] for record in interpretation.games
         ]
         for human, computer, knows_owners in _likely_pairs(samples):
-            shown = [[_pair(it, human, computer) for it in record] for record in samples]
+            shown = [[_pair(played, human, computer) for played in record] for record in samples]
             # Pots that are shown at a round's start, or before it is settled, are a round behind.
-            behind = [[*it[1:], None] for it in shown]
+            behind = [[*each[1:], None] for each in shown]
             for series in (behind, shown) if from_end else (behind,):
                 found.append(_followed(Pots(knows_owners, series), interpretation))
     return max(found, key=lambda pots: (pots.agreement, pots.knows_owners), default=None)
@@ -102,7 +102,9 @@ def _likely_pairs(samples: Samples) -> Iterator[tuple[NumberKey, NumberKey, bool
             or first[one].value + first[other].value < 4
         ):
             continue
-        pairs = [pair for record in samples for it in record if (pair := _pair(it, one, other))]
+        pairs = [
+            pair for record in samples for played in record if (pair := _pair(played, one, other))
+        ]
         is_balanced = len({sum(pair) for pair in pairs}) == 1 < len(set(pairs))
         for human, computer in ((one, other), (other, one)):
             is_labelled = _belongs(first[human], _HUMAN, _COMPUTER) and _belongs(

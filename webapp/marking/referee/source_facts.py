@@ -46,10 +46,10 @@ def facts_of(file: str, source: str) -> SourceFacts:
     return SourceFacts(
         file,
         comments.head_the_file(first_code),
-        sorted(map(_function, functions), key=lambda it: -it.length)[:LONGEST_SHOWN],
-        [it for node in outside if not _is_constant(node) for it in _variables(node)],
+        sorted(map(_function, functions), key=lambda function: -function.length)[:LONGEST_SHOWN],
+        [variable for node in outside if not _is_constant(node) for variable in _variables(node)],
         [_function(node) for node in functions if name_of(node) not in explained],
-        [it for node in bare for it in _variables(node)],
+        [variable for node in bare for variable in _variables(node)],
         not root.has_error,
     )
 
@@ -60,7 +60,9 @@ class _Comments:
     def __init__(self, nodes: list[Node], lines: list[str]) -> None:
         self._lines = lines
         self._starts = {node.start_point[0] for node in nodes}
-        alone = [it for it in nodes if lines[it.start_point[0]].lstrip().startswith(("//", "/*"))]
+        alone = [
+            node for node in nodes if lines[node.start_point[0]].lstrip().startswith(("//", "/*"))
+        ]
         self._ends_alone = {node.end_point[0] for node in alone}
 
     def explain(self, node: Node) -> bool:
