@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.marks import table
-from tests.support.servers import COMMAND
+from tests.support.servers import COMMAND, invoke
 
 
 @pytest.fixture
@@ -27,6 +27,7 @@ def press(page, key):
         page.keyboard.press(key)
 
 
+@pytest.mark.slow
 def test_a_class_is_reviewed_by_keyboard_alone(page, out):
     press(page, "Enter")
     page.keyboard.type("20")
@@ -42,6 +43,7 @@ def test_a_class_is_reviewed_by_keyboard_alone(page, out):
     ]
 
 
+@pytest.mark.slow
 def test_the_pages_fit_and_axe_finds_nothing(page, out):
     feedback = next(out.glob("feedback/Tie*")).as_uri()
     for address in (page.url, f"{page.url}student?id=103", feedback, (out / "class.html").as_uri()):
@@ -50,3 +52,29 @@ def test_the_pages_fit_and_axe_finds_nothing(page, out):
             page.emulate_media(color_scheme=scheme)
             assert Axe().run(page).response["violations"] == [], address
         assert page.evaluate("document.documentElement.scrollWidth") <= 1366
+
+
+def test_on_a_mac_option_types_its_character_in_the_comment(page):
+    page.click("text=Review the next student")
+    is_typed = page.locator("#comment").evaluate(
+        """box => box.dispatchEvent(new KeyboardEvent(
+            "keydown", {key: "@", code: "KeyL", altKey: true, bubbles: true, cancelable: true}))"""
+    )
+    assert is_typed
+
+
+def test_ctrl_enter_saves_in_a_browser_without_request_submit(page):
+    page.click("text=Review the next student")
+    page.evaluate("delete HTMLFormElement.prototype.requestSubmit")
+    page.fill("#mark", "9.5")
+    page.press("#comment", "Control+Enter")
+    assert "1 decided" in page.wait_for_selector("#progress[data-value='1']").inner_text()
+
+
+def test_the_class_page_sorts_marks_as_numbers(page, out):
+    (out / "decisions.csv").write_text("id,mark,comment\n101,9.5,\n102,9.25,\n103,10,\n")
+    invoke("mark", "--out", out, "--update")
+    page.goto((out / "class.html").as_uri())
+    page.click("#decided thead button:text-is('Mark')")
+    cells = page.locator("#decided td").all_inner_texts()
+    assert [cell for cell in cells if cell in ("9.25", "9.5", "10")] == ["9.25", "9.5", "10"]

@@ -14,8 +14,9 @@ from webapp.cli.common import CouldNotError, out_option, stopping_on_signals
 from webapp.common.errors import SetupError
 from webapp.common.text import visible
 from webapp.marking.assignment import Status
-from webapp.marking.classroom.pipeline import MarkingJob, Summary, mark_class
+from webapp.marking.classroom.pipeline import MarkingJob, mark_class
 from webapp.marking.classroom.results import ASSIGNMENTS
+from webapp.marking.classroom.state import ClassState
 from webapp.marking.classroom.tables import as_cell
 from webapp.marking.runner.processes import CannotRunError
 
@@ -104,9 +105,7 @@ def review(folder: Path, port: int) -> None:
     from webapp.marking.review.pages import serve  # Only this command needs Flask.
 
     with _reporting_errors(), suppress(SystemExit):
-        serve(
-            folder, port, lambda address: click.echo(f"Review at {address}\nPress Ctrl-C to stop.")
-        )
+        serve(folder, port, lambda line: click.echo(visible(line)))
     click.echo(f"Stopped. The files to upload are in {folder}")
 
 
@@ -128,9 +127,9 @@ def _show_progress(done: int, total: int) -> None:
         click.echo(f"\rMarking: {done} of {total} done", nl=done == total, err=True)
 
 
-def _summarise(summary: Summary, out: Path) -> None:
+def _summarise(summary: ClassState, out: Path) -> None:
     """Print the students to look at by hand, the counts, and what to do next."""
-    results, rows, warnings = summary
+    results, rows, _, warnings = summary
     for row in rows:
         if row.status is Status.REVIEW or len(rows) == 1:
             click.echo(visible(f"{row.name}: {as_cell(row.mark) or 'no mark'}. {row.reason}"))

@@ -18,7 +18,9 @@ def contents(submission):
     in_zip = [file.origin for file in submission.files if file.entry is not None]
     with zipfile.ZipFile(in_zip[0]) if in_zip else io.BytesIO() as download:
         work = unpack(submission, download if in_zip else None)
-    return work.problem or sorted((it.split("/")[-1], text) for it, text in work.sources.items())
+    return work.problem or sorted(
+        (path.split("/")[-1], text) for path, text in work.sources.items()
+    )
 
 
 def found_in(folder, files, is_unzipped=False):
@@ -38,18 +40,22 @@ def found_in(folder, files, is_unzipped=False):
         classes.canvas(CLASS),
         {f"download/{name}": content for name, content in classes.canvas(CLASS).items()},
         {
-            f"{n}/{name}": it
+            f"{n}/{name}": text
             for n, s in enumerate(CLASS.values(), 101)
-            for name, it in s.files.items()
+            for name, text in s.files.items()
         },
     ],
     ids=["old Moodle", "flat Moodle", "Canvas", "wrapped Canvas", "plain"],
 )
 def test_every_layout_gives_the_whole_class_the_same_files(tmp_path, files, is_unzipped):
-    usual = {it.sender.id: contents(it) for it in found_in(tmp_path, classes.moodle(CLASS))[0]}
+    usual = {
+        submission.sender.id: contents(submission)
+        for submission in found_in(tmp_path, classes.moodle(CLASS))[0]
+    }
     submissions, os_files = found_in(tmp_path, files | {"__MACOSX/._x": ""}, is_unzipped)
-    assert {it.sender.id: contents(it) for it in submissions} == usual
-    assert (len(usual), "__MACOSX/._x" in os_files) == (len(CLASS), True)
+    assert {submission.sender.id: contents(submission) for submission in submissions} == usual
+    assert len(usual) == len(CLASS)
+    assert "__MACOSX/._x" in os_files
 
 
 @pytest.mark.parametrize(
@@ -69,7 +75,10 @@ def test_no_file_goes_without_a_student(tmp_path, name, expected):
     submissions = found_in(
         tmp_path, {name: "", "other_1_2_b.c" if "_12_" in name or "anon" in name else "b.c": ""}
     )[0]
-    assert expected in [(it.sender.id, it.sender.name, it.sender.is_late) for it in submissions]
+    assert expected in [
+        (submission.sender.id, submission.sender.name, submission.sender.is_late)
+        for submission in submissions
+    ]
 
 
 def test_an_empty_folder_is_a_student_and_a_link_is_not_followed(tmp_path):
@@ -77,7 +86,8 @@ def test_an_empty_folder_is_a_student_and_a_link_is_not_followed(tmp_path):
         (tmp_path / name).mkdir()
     (tmp_path / "linked/a.c").symlink_to(__file__)
     empty, linked = find_submissions(tmp_path)[0]
-    assert (contents(empty), "link" in contents(linked)) == ([], True)
+    assert contents(empty) == []
+    assert "link" in contents(linked)
 
 
 def test_a_zip_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
@@ -93,7 +103,7 @@ def test_a_zip_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
         (["one11_question_55_701_a.c", "two12_question_55_702_a.c"], {"11": 1, "12": 1}),
         (["section1/one/a.c", "section1/two/a.c", "section2/one/a.c", "section2/one/a.h"],
          {"section1/one": 1, "two": 1, "section2/one": 2}),
-        ([f"Lab 3_{it}" for it in ("one_attempt_2026-01-31-12-00-00_a.c",
+        ([f"Lab 3_{file_name}" for file_name in ("one_attempt_2026-01-31-12-00-00_a.c",
           "one_attempt_2026-01-31-12-00-00.txt", "two_attempt_2026-01-31-13-00-00_a.c")],
          {"one": 2, "two": 1}),
     ],
@@ -101,9 +111,10 @@ def test_a_zip_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
 )  # fmt: skip
 def test_students_are_neither_merged_nor_split(tmp_path, names, students):
     submissions = found_in(tmp_path, dict.fromkeys(names, ""))[0]
-    assert {it.sender.id: len(it.files) for it in submissions} == students
+    assert {submission.sender.id: len(submission.files) for submission in submissions} == students
 
 
+@pytest.mark.slow
 def test_a_folder_with_several_students_gets_no_mark_but_a_backup_does_no_harm(tmp_path):
     files = {f"monday/{name}/a.c": f"{TWO_CARDS}// {name}" for name in ("one", "two")}
     files |= {"Has Backup/a.c": TWO_CARDS, "Has Backup/backup/a.c": "int main() { broken"}
@@ -138,5 +149,5 @@ def link(name):
     ],
 )
 def test_work_is_read_up_to_the_stated_limits(tmp_path, files, expected):
-    download = {f"One_1_assignsubmission_file/{name}": it for name, it in files.items()}
+    download = {f"One_1_assignsubmission_file/{name}": text for name, text in files.items()}
     assert contents(found_in(tmp_path, download)[0][0]) == expected

@@ -23,23 +23,26 @@ from tests.support.requirements import need, need_sandbox
 from tests.support.servers import COMMAND, invoke, is_gone, wait_for
 
 
+@pytest.mark.slow
 def test_a_whole_class_from_moodle(tmp_path):
     for program in ("c++", "javac"):
         need(program)
     roster, out = classes.worksheet([*CLASS, "Absent"]), tmp_path / "out"
     status, printed, _ = mark(tmp_path, classes.moodle(CLASS), "--seed", "5", roster=roster)
-    assert (status, "--seed 5" in printed, len(CLASS) >= 30) == (0, True, True)
+    assert status == 0
+    assert "--seed 5" in printed
+    assert len(CLASS) >= 30
 
     rows = {row["name"].lstrip("'"): row for row in table(out / "marks.csv")}
-    expected = {name: (it.mark, it.status) for name, it in CLASS.items()} | {
+    expected = {name: (own_files.mark, own_files.status) for name, own_files in CLASS.items()} | {
         "Absent": ("", "missing")
     }
     assert {name: (row["mark"], row["status"]) for name, row in rows.items()} == expected
-    assert [name for name, it in CLASS.items() if it.reason not in rows[name]["reason"]] == []
-    assert (rows["Wrong Logic"]["level"], rows["=Formula()"]["name"]) == (
-        "unlimited",
-        "'=Formula()",
-    )
+    assert [
+        name for name, own_files in CLASS.items() if own_files.reason not in rows[name]["reason"]
+    ] == []
+    assert rows["Wrong Logic"]["level"] == "unlimited"
+    assert rows["=Formula()"]["name"] == "'=Formula()"
 
     filled = [[*row[:3], expected.get(row[1], ["Grade"])[0], *row[4:]] for row in roster]
     assert list(csv.reader(io.StringIO((out / "gradebook.csv").read_text()))) == filled
@@ -55,12 +58,16 @@ def test_a_whole_class_from_moodle(tmp_path):
     assert "anotherCard()" in page_of(out, "Two Cards").select_one("#next").text
     assert "Project.vcxproj" in page_of(out, "Zipped Project").main.text
     slips = page_of(out, "Two Slips")
-    assert (len(slips.select(".finding")), slips.select_one(".figure").text) == (2, "50 / 100")
-    assert (slips.select("link, script, img, a"), "One Slip" in slips.text) == ([], False)
+    assert len(slips.select(".finding")) == 2
+    assert slips.select_one(".figure").text == "50 / 100"
+    assert slips.select("link, script, img, a") == []
+    assert "One Slip" not in slips.text
     assert page_of(out, "Doubtful Wording").select("b") == []
 
     overview = BeautifulSoup((out / "class.html").read_text(), "html.parser")
-    assert len(overview.select("#review a")) == sum(it.status == "review" for it in CLASS.values())
+    assert len(overview.select("#review a")) == sum(
+        files.status == "review" for files in CLASS.values()
+    )
     assert all((out / unquote(link["href"])).is_file() for link in overview.select("a"))
 
 
@@ -71,7 +78,9 @@ def test_a_class_from_canvas_with_the_instructors_own_policy(tmp_path):
     roster = classes.gradebook([*few, "Absent"], ["Essay (76)", "Blackjack (77)"])
     options = "--slip-cost", "15", "--otherwise", "20"
     status, _, stderr = mark(tmp_path, classes.canvas(few), *options, roster=roster)
-    assert (status, "--column" in stderr, (tmp_path / "out").exists()) == (2, True, False)
+    assert status == 2
+    assert "--column" in stderr
+    assert not (tmp_path / "out").exists()
     assert mark(tmp_path, classes.canvas(few), *options, "--column", "77", roster=roster)[0] == 0
     book = table(tmp_path / "out/gradebook.csv")
     assert [row["Blackjack (77)"] for row in book] == ["10.00", "10", "8.5", "2", "2"]
@@ -86,7 +95,8 @@ def test_one_source_file_shows_its_mark_and_earlier_results_are_kept(tmp_path):
     arguments = "mark", tmp_path / "mine.c", "--out", tmp_path / "out"
     assert invoke(*arguments)[1].startswith("mine: 80. It is right at the 3-card level.\n")
     (tmp_path / "mine.c").write_text(at_level("2-card"))
-    assert (invoke(*arguments)[0], table(tmp_path / "out/marks.csv")[0]["mark"]) == (2, "80")
+    assert invoke(*arguments)[0] == 2
+    assert table(tmp_path / "out/marks.csv")[0]["mark"] == "80"
     assert invoke(*arguments, "--overwrite", "--no-sandbox")[0] == 0
     assert table(tmp_path / "out/marks.csv")[0]["mark"] == "60"
 
@@ -102,7 +112,9 @@ def test_a_missing_tool_is_the_instructors_error(tmp_path, monkeypatch, programs
     (tmp_path / "in.zip").write_bytes(zipped(files))
     monkeypatch.setenv("PATH", str(tmp_path))
     status, _, stderr = invoke("mark", tmp_path / "in.zip", "--out", tmp_path / "out")
-    assert (status, words in stderr, (tmp_path / "out").exists()) == (2, True, False)
+    assert status == 2
+    assert words in stderr
+    assert not (tmp_path / "out").exists()
 
 
 def test_without_a_compiler_for_cpp_only_that_row_waits(tmp_path, monkeypatch):
@@ -116,6 +128,7 @@ def test_without_a_compiler_for_cpp_only_that_row_waits(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("mount", ["-o noexec", "-o size=200k"])
+@pytest.mark.slow
 def test_a_fault_of_the_temporary_folder_is_nobodys_mark(tmp_path, mount):
     need_sandbox()
     (tmp_path / "a.c").write_text(TWO_CARDS)
@@ -129,7 +142,8 @@ def test_a_fault_of_the_temporary_folder_is_nobodys_mark(tmp_path, mount):
         capture_output=True,
         text=True,
     )
-    assert (ended.returncode, str(tmp_path / "small") in ended.stderr) == (2, True), ended.stderr
+    assert ended.returncode == 2, ended.stderr
+    assert str(tmp_path / "small") in ended.stderr, ended.stderr
     assert not (tmp_path / "out").exists()
 
 
@@ -137,9 +151,11 @@ def test_an_out_that_cannot_be_written_is_refused_before_any_marking(tmp_path, m
     monkeypatch.delattr("webapp.marking.classroom.pipeline.run_tests")
     (tmp_path / "a.c").write_text(TWO_CARDS)
     status, _, stderr = invoke("mark", tmp_path / "a.c", "--out", tmp_path / "a.c/out")
-    assert (status, "Cannot write to" in stderr) == (2, True)
+    assert status == 2
+    assert "Cannot write to" in stderr
 
 
+@pytest.mark.slow
 def test_odd_names_and_messages_stop_nobody_even_in_an_ascii_locale(tmp_path):
     need_sandbox()
     files = {
@@ -156,6 +172,7 @@ def test_odd_names_and_messages_stop_nobody_even_in_an_ascii_locale(tmp_path):
     assert b"\x1b" not in next(tmp_path.glob("out/feedback/Escape*")).read_bytes()
 
 
+@pytest.mark.slow
 def test_what_a_killed_run_left_behind_is_cleared(out, tmp_path, monkeypatch):
     with tempfile.TemporaryDirectory() as temporary:
         Path(temporary).chmod(0o755)
@@ -170,7 +187,8 @@ def test_what_a_killed_run_left_behind_is_cleared(out, tmp_path, monkeypatch):
 
 def test_feedback_shows_the_source_as_text_and_promises_nothing_untested(out):
     page = page_of(out, "Tie Loses")
-    assert ("<script>alert(1)</script>" in page.text, page.select("script")) == (True, [])
+    assert "<script>alert(1)</script>" in page.text
+    assert page.select("script") == []
     assert "one mistake can hide others" in page.select_one("#next").text
     assert not re.search("(?i)suggest|is worth 60", page.main.text)
 
@@ -178,7 +196,7 @@ def test_feedback_shows_the_source_as_text_and_promises_nothing_untested(out):
 def test_ctrl_c_leaves_no_file_and_no_process(tmp_path):
     def running():
         below = psutil.Process(marking.pid).children(recursive=True)
-        return not all(is_gone(it.pid) or ".program" not in it.name() for it in below) and below
+        return not all(is_gone(row.pid) or ".program" not in row.name() for row in below) and below
 
     need_sandbox()
     (tmp_path / "a.c").write_text(textbook("/* start */", "for (;;);"))
@@ -186,7 +204,8 @@ def test_ctrl_c_leaves_no_file_and_no_process(tmp_path):
     with subprocess.Popen(command, start_new_session=True, stderr=subprocess.PIPE) as marking:
         below = wait_for(lambda: psutil_safely(running))
         os.killpg(marking.pid, signal.SIGINT)
-        assert (marking.wait(20), b"Traceback" in marking.stderr.read()) == (2, False)
+        assert marking.wait(20) == 2
+        assert b"Traceback" not in marking.stderr.read()
     assert not (tmp_path / "out").exists()
     assert wait_for(lambda: all(is_gone(process.pid) for process in below))
 

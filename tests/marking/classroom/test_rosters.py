@@ -11,9 +11,9 @@ from webapp.common.errors import SetupError
 from webapp.marking.assignment import Assessment, MarkingPolicy, Status
 from webapp.marking.classroom.results import ClassResults, Record
 from webapp.marking.classroom.roster import Roster, parse_roster
-from webapp.marking.classroom.rows import give_marks, matched_rows
+from webapp.marking.classroom.rows import matched_rows, with_mark
 from webapp.marking.classroom.submissions import Sender, Site
-from webapp.marking.classroom.tables import read_text
+from webapp.marking.classroom.tables import as_csv, read_text
 from webapp.marking.classroom.unpacking import Work
 
 NAMES = ["Zo\u00eb Accent", "Comma, Name", "Plain"]
@@ -47,7 +47,7 @@ def filled(roster):
 def test_a_roster_saved_by_a_spreadsheet_gives_the_same_result(tmp_path, rows, saved):
     clean = roster_of(tmp_path, rows)
     assert [row[clean.column] for row in filled(clean)[-3:]] == ["10", "8.5", ""]
-    assert [(it.id, it.name) for it in clean.students] == [
+    assert [(student.id, student.name) for student in clean.students] == [
         *zip(("101", "102", "103"), NAMES, strict=True)
     ]
     assert filled(roster_of(tmp_path, rows, *saved)) == filled(clean)
@@ -59,7 +59,8 @@ def test_a_worksheet_in_another_language_is_read_by_its_shape(tmp_path):
     ]
     rows += [[f"Teilnehmer/in{n}", name, "-", "", "20,00", "-"] for n, name in enumerate(NAMES, 7)]
     roster = roster_of(tmp_path, rows, ";")
-    assert ([it.id for it in roster.students], filled(roster)[2][3]) == (["7", "8", "9"], "17")
+    assert [student.id for student in roster.students] == ["7", "8", "9"]
+    assert filled(roster)[2][3] == "17"
 
 
 @pytest.mark.parametrize(
@@ -84,10 +85,8 @@ class AllWorth80(ClassResults):
 def rows_for(senders, roster):
     records = [Record(sender, Work()) for sender in senders]
     policy = MarkingPolicy(0, otherwise=0)
-    results = AllWorth80("advisor", policy, records, Roster.as_text(roster.rows))
-    rows = matched_rows(results, {})
-    give_marks(rows, results)
-    return rows
+    results = AllWorth80("advisor", policy, records, as_csv(roster.rows))
+    return [with_mark(row, results) for row in matched_rows(results, {})]
 
 
 def marks_for(senders, roster):
@@ -97,7 +96,8 @@ def marks_for(senders, roster):
 def test_a_groups_number_is_never_taken_for_a_participants(tmp_path):
     groups = ["Group", "Red", "Blue", "Blue"]
     rows = [
-        [*row[:3], it, *row[3:]] for row, it in zip(classes.worksheet(NAMES), groups, strict=True)
+        [*row[:3], cell, *row[3:]]
+        for row, cell in zip(classes.worksheet(NAMES), groups, strict=True)
     ]
     blue = Sender("101", "Blue", Site.MOODLE)
     pages = {row.page for row in rows_for([blue], roster_of(tmp_path, rows))}
@@ -107,13 +107,15 @@ def test_a_groups_number_is_never_taken_for_a_participants(tmp_path):
     marks = marks_for(
         [Sender("101", "Blue", Site.MOODLE)], roster_of(tmp_path, classes.worksheet(NAMES))
     )
-    assert (marks[NAMES[0]], marks["Blue"]) == ((None, "missing"), (80, "review"))
+    assert marks[NAMES[0]] == (None, "missing")
+    assert marks["Blue"] == (80, "review")
 
 
 def test_nobody_gets_the_default_mark_while_a_submission_matches_no_one(tmp_path):
     submissions = [Sender("accent zoe", "accent zoe"), Sender("who", "who")]
     marks = marks_for(submissions, roster_of(tmp_path, classes.gradebook(NAMES)))
-    assert (marks[NAMES[0]], marks["who"]) == ((80, "marked"), (80, "review"))
+    assert marks[NAMES[0]] == (80, "marked")
+    assert marks["who"] == (80, "review")
     assert marks["Plain"] == (None, "missing")
 
 
@@ -129,9 +131,12 @@ def test_a_login_in_a_late_column_and_a_cell_full_of_c_are_read(tmp_path):
 def test_matching_takes_the_same_work_for_each_student_of_a_large_roster(tmp_path, monkeypatch):
     names = [f"Student {number}" for number in range(900)]
     roster, calls = roster_of(tmp_path, classes.gradebook(names)), []
-    monkeypatch.setattr(f"{Roster.__module__}._words", lambda it: calls.append(it) or (it,))
+    monkeypatch.setattr(
+        f"{Roster.__module__}._words", lambda argument: calls.append(argument) or (argument,)
+    )
     marks = marks_for([Sender(name, name) for name in names], roster)
-    assert (set(marks.values()), len(calls) < 20 * 900) == ({(80, "marked")}, True)
+    assert set(marks.values()) == {(80, "marked")}
+    assert len(calls) < 20 * 900
 
 
 def with_grades(*grades, locked=()):
@@ -180,4 +185,43 @@ def test_no_number_goes_into_a_scale(out, tmp_path):
     header, *body = SMALL_ROSTER
     roster = [[*header[:4], "Scale"], *([*row[:4], "Fail\nPass"] for row in body)]
     printed = mark(tmp_path, None, "--update", roster=roster)[1]
-    assert ("words on a scale" in printed, (out / "gradebook.csv").exists()) == (True, False)
+    assert "words on a scale" in printed
+    assert not (out / "gradebook.csv").exists()
+
+
+def test_a_scale_is_known_by_its_shape_in_any_language(tmp_path):
+    rows = [
+        ["ID", "Name", "Status", "Bewertung", "Skala", "Zuletzt (Abgabe)"],
+        ["Teilnehmer/in7", "Right Program", "-", "", "nicht bestanden\nbestanden", "-"],
+    ]
+    assert roster_of(tmp_path, rows).students[0].maximum is None
+    assert parse_roster(as_csv(rows), "Bewertung").students[0].maximum is None
+
+
+def test_a_negative_grade_keeps_its_sign(out, tmp_path):
+    roster = [[*row] for row in SMALL_ROSTER]
+    roster[1][3] = "-2"
+    mark(tmp_path, None, "--update", roster=roster)
+    assert column(out, "mark")["Two Cards"] == "-2"
+    assert column(out, "Grade", "gradebook.csv")["Two Cards"] == "-2"
+
+
+@pytest.mark.parametrize("heading", ["Feedback comments", "Feedback als Kommentar"])
+def test_moodles_old_comments_are_not_uploaded_again(tmp_path, heading):
+    header, *body = classes.worksheet(NAMES)
+    roster = roster_of(tmp_path, [[*header, heading], *([*row, "Old"] for row in body)])
+    assert filled(roster)[0] == header
+
+
+def test_canvass_old_notes_are_not_uploaded_again(tmp_path):
+    rows = [
+        [*row[:4], "Notes" if row[1] == "ID" else "", *row[4:]] for row in classes.gradebook(NAMES)
+    ]
+    assert filled(roster_of(tmp_path, rows))[0] == [*rows[0][:4], "Blackjack (77)"]
+
+
+def test_each_excusal_that_is_replaced_is_named(out, tmp_path):
+    roster = [[*row] for row in SMALL_ROSTER]
+    roster[1][3] = "EX"
+    printed = mark(tmp_path, None, "--update", "--replace-grades", roster=roster)[1]
+    assert "The computed mark of 60 for Two Cards replaces the roster's EX" in printed

@@ -1,14 +1,20 @@
 """`--update` and `--overwrite` lose nothing of the instructor's, whatever happens meanwhile."""
 
 import errno
+import json
 import os
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
+import msgspec
 import pytest
 
+from tests.support.advisors import edited
 from tests.support.classes import zipped
 from tests.support.marks import (
+    SMALL_ROSTER,
     TIE_LOSES,
     TWO_CARDS,
     column,
@@ -18,8 +24,10 @@ from tests.support.marks import (
     saved,
     table,
 )
-from tests.support.servers import invoke
-from webapp.marking.classroom import testing
+from tests.support.requirements import need_sandbox
+from tests.support.servers import COMMAND, invoke
+from webapp.marking.advisor.one_case import Remark
+from webapp.marking.classroom import pipeline
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 LATE = {"Absent_105_assignsubmission_file/a.c": TWO_CARDS}
@@ -31,18 +39,20 @@ def decide(out, *rows, **how):
 
 
 def test_a_suggestion_stays_out_of_the_gradebook(out):
-    assert (column(out, "suggested")["Tie Loses"], column(out, "mark")["Tie Loses"]) == ("50", "")
+    assert column(out, "suggested")["Tie Loses"] == "50"
+    assert column(out, "mark")["Tie Loses"] == ""
     assert column(out, "suggested")["Missing Semicolon"] == ""
     assert [*column(out, "Grade", "gradebook.csv").values()] == ["60", "55", "", "", ""]
 
 
 def test_only_late_or_changed_work_is_run(out, tmp_path, monkeypatch):
-    tested, needs_testing = [], testing._needs_testing
+    tested, run_tests = [], pipeline.run_tests
 
-    def noting(record, wanted):
-        return needs_testing(record, wanted) and not tested.append(record.sender.name)
+    def noting(results, records, *others):
+        tested.extend(record.sender.name for record in records)
+        return run_tests(results, records, *others)
 
-    monkeypatch.setattr(testing, "_needs_testing", noting)
+    monkeypatch.setattr(pipeline, "run_tests", noting)
     decide(out, ("103", "45", "Look at the tie."), ("104", "10", ""))
     again = {
         "Two Cards_101_assignsubmission_file/main.c": TWO_CARDS,
@@ -52,11 +62,13 @@ def test_only_late_or_changed_work_is_run(out, tmp_path, monkeypatch):
     assert sorted(tested) == ["Absent", "Tie Loses"]
     assert [*column(out, "Grade", "gradebook.csv").values()] == ["60", "55", "45", "10", "60"]
     statuses = column(out, "status")
-    assert (statuses["Tie Loses"], statuses["Missing Semicolon"]) == ("review", "decided")
+    assert statuses["Tie Loses"] == "review"
+    assert statuses["Missing Semicolon"] == "decided"
     assert "files have changed" in column(out, "reason")["Tie Loses"]
 
 
 @pytest.mark.parametrize("given", ["One Slip", "One Slip/advisor.c", "late.zip"])
+@pytest.mark.slow_except("One Slip")
 def test_one_students_folder_is_their_late_work(tmp_path, given):
     mark(tmp_path, {"One Slip/a.pdf": "", "No Source/a.pdf": ""})
     (tmp_path / "One Slip").mkdir()
@@ -64,7 +76,7 @@ def test_one_students_folder_is_their_late_work(tmp_path, given):
     (tmp_path / "late.zip").write_bytes(zipped({"One Slip/advisor.c": ""}))
     assert invoke("mark", tmp_path / given, "--out", tmp_path / "out", "--update")[0] == 0
     reasons = column(tmp_path / "out", "reason")
-    assert {name: "a.pdf" in it for name, it in reasons.items()} == {
+    assert {name: "a.pdf" in reason for name, reason in reasons.items()} == {
         "No Source": True,
         "One Slip": False,
     }
@@ -76,13 +88,12 @@ def test_one_students_folder_is_their_late_work(tmp_path, given):
 def test_a_decision_from_a_spreadsheet_reaches_every_file(out, tmp_path, how):
     decide(out, ("103", "47,5", COMMENT), ("999", "1", ""), **how)
     status, printed, _ = mark(tmp_path, None, "--update")
-    assert (status, "match no id: 999" in printed) == (0, True)
+    assert status == 0
+    assert "match no id: 999" in printed
     assert column(out, "Grade", "gradebook.csv")["Tie Loses"] == "47.5"
     page = page_of(out, "Tie Loses")
-    assert (page.select_one(".figure").text, page.select_one(".comment").text) == (
-        "47.5 / 100",
-        COMMENT,
-    )
+    assert page.select_one(".figure").text == "47.5 / 100"
+    assert page.select_one(".comment").text == COMMENT
     assert "47.5" in (out / "class.html").read_text()
 
 
@@ -102,12 +113,16 @@ def test_a_file_that_cannot_be_used_is_named_and_nothing_changes(out, tmp_path, 
     (out / name).write_text(text)
     before = contents_of(out)
     status, _, stderr = mark(tmp_path, LATE, "--update")
-    assert (status, name in stderr, words in stderr) == (2, True, True)
+    assert status == 2
+    assert name in stderr
+    assert words in stderr
     assert contents_of(out) == before
 
 
 def test_overwrite_keeps_the_rubric_the_decisions_and_the_instructors_files(out, tmp_path):
-    rubric = [[it["skill"], 0 if "tie" in it["skill"] else 1] for it in table(out / "rubric.csv")]
+    rubric = [
+        [row["skill"], 0 if "tie" in row["skill"] else 1] for row in table(out / "rubric.csv")
+    ]
     saved(out / "rubric.csv", [["skill", "points"], *rubric], ";")
     decide(out, ("101", "61", ""))
     (out / "feedback/mine.html").write_text("mine")
@@ -115,7 +130,8 @@ def test_overwrite_keeps_the_rubric_the_decisions_and_the_instructors_files(out,
     files = {"Tie Loses_103_assignsubmission_file/a.c": TIE_LOSES}
     files |= {"Two Cards_101_assignsubmission_file/main.c": TWO_CARDS}
     assert mark(tmp_path, files, "--overwrite")[0] == 0
-    assert (column(out, "suggested")["Tie Loses"], column(out, "mark")["Two Cards"]) == ("60", "61")
+    assert column(out, "suggested")["Tie Loses"] == "60"
+    assert column(out, "mark")["Two Cards"] == "61"
     assert sorted(path.name[:9] for path in out.glob("feedback/*")) == [
         "Tie Loses",
         "Two Cards",
@@ -133,7 +149,8 @@ def test_overwrite_deletes_nothing_in_a_folder_that_mark_never_wrote(tmp_path):
     assert mine.items() <= contents_of(tmp_path / "out").items()
     roster = [["Identifier", "Full name", "Grade"], ["Participant 1", "a", ""]]
     status, _, stderr = mark(tmp_path, {"a.pdf": ""}, "--overwrite", roster=roster)
-    assert (status, "gradebook.csv was not written by mark" in stderr) == (2, True)
+    assert status == 2
+    assert "gradebook.csv was not written by mark" in stderr
 
 
 def failing_once(function, error, call):
@@ -165,7 +182,8 @@ def test_a_crash_while_files_are_moved_is_finished_by_the_next_run(out, tmp_path
             mark(tmp_path, None, "--update")
         finally:
             os._exit(1)
-    assert (os.waitpid(child, 0)[1], (out / ".mark-pending").exists()) == (0, True)
+    assert os.waitpid(child, 0)[1] == 0
+    assert (out / ".mark-pending").exists()
     assert "Note" not in mark(tmp_path, None, "--update")[1]
     assert column(out, "Grade", "gradebook.csv")["Tie Loses"] == "45"
 
@@ -183,7 +201,9 @@ def test_a_folder_of_every_format_is_updated_whole(stored, tmp_path):
     }
     decide(stored, ("103", "40", "Look again."))
     status, printed, _ = mark(tmp_path, {"absent_104_9104_a.c": TWO_CARDS}, "--update")
-    assert (status, "--seed 42" in printed, "Note" in printed) == (0, True, False)
+    assert status == 0
+    assert "--seed 42" in printed
+    assert all("kept no sources" in line for line in printed.splitlines() if "Note" in line)
     after = table(stored / "marks.csv")
     assert all(before[place].items() <= after[place].items() for place in (1, 2))
     assert [row["Blackjack (77)"] for row in table(stored / "gradebook.csv")[1:]] == [
@@ -230,3 +250,110 @@ def test_numbers_that_a_spreadsheet_has_formatted_and_its_total_row_do_no_harm(o
     decide(out, ("103.0", "8.75E+01", ""), ("104", "40.00", ""), ("Total", "127.5", ""))
     assert "Note" not in mark(tmp_path, None, "--update")[1]
     assert [*column(out, "Grade", "gradebook.csv").values()] == ["60", "55", "87.5", "40", ""]
+
+
+@pytest.mark.parametrize("next_row", ["104,10,Fine", '104,10,"Fine, really"'])
+def test_an_unclosed_quote_is_refused_with_its_line(out, tmp_path, next_row):
+    (out / "decisions.csv").write_text(f'id,mark,comment\n103,85,"Never closed\n{next_row}\n')
+    before = contents_of(out)
+    assert "quotation mark on line 2" in mark(tmp_path, None, "--update")[2]
+    assert contents_of(out) == before
+
+
+def test_a_run_keeps_what_another_has_added_while_it_was_testing(out, tmp_path):
+    (other := tmp_path / "other.zip").write_bytes(zipped({"One Slip/a.c": TWO_CARDS}))
+    (own := tmp_path / "own.zip").write_bytes(zipped(LATE))
+
+    def meanwhile(done, _total):
+        if done == 1:
+            subprocess.run([*COMMAND, "mark", other, "--out", out, "--update"], check=True)
+
+    need_sandbox()
+    pipeline.mark_class(pipeline.MarkingJob(own, out, update=True), meanwhile)
+    assert column(out, "mark")["Absent"] == "60"
+    assert column(out, "mark")["One Slip"] == "60"
+
+
+def test_decisions_follow_their_students_to_a_later_roster(tmp_path):
+    out = tmp_path / "out"
+    mark(tmp_path, {"Tie Loses/a.pdf": "", "Two Cards/a.pdf": ""})
+    decide(out, ("Tie Loses", "45", "Mine"))
+    printed = mark(tmp_path, None, "--update", roster=SMALL_ROSTER)[1]
+    assert "The decision on Tie Loses is now under the id 103" in printed
+    assert column(out, "Grade", "gradebook.csv")["Tie Loses"] == "45"
+    assert column(out, "status")["Tie Loses"] == "decided"
+    assert [row["id"] for row in table(out / "decisions.csv")] == ["103"]
+
+
+def test_a_comment_for_a_student_without_a_page_is_pointed_out(out, tmp_path):
+    decide(out, ("105", "0", "Please see me"))
+    assert "Absent has no feedback page" in mark(tmp_path, None, "--update")[1]
+
+
+def test_an_update_runs_todays_tests_on_an_older_folder_and_names_each_change(out, tmp_path):
+    stored = json.loads((out / "mark-results.json").read_text())
+    for record in stored["records"]:
+        del record["findings"]["tests_version"]
+        if record["sender"]["name"] == "Two Cards":  # Wrong only where no short case looks.
+            record["work"]["sources"]["main.c"] = edited(
+                TWO_CARDS, "dealer > 21", "dealer > 21 && dealer != 24"
+            )
+    (out / "mark-results.json").write_text(json.dumps(stored))
+    decide(out, ("103", "45", ""))
+    printed = mark(tmp_path, None, "--update")[1]
+    assert re.findall("The computed mark.*", printed) == [
+        "The computed mark of Two Cards was 60, and is none."
+    ]
+    assert column(out, "mark")["Tie Loses"] == "45"
+
+
+def test_an_edited_mark_of_a_folder_without_format_reaches_the_page_too(tmp_path):
+    out = shutil.copytree(FIXTURES / "results-without-format", tmp_path / "out")
+    rows = table(out / "marks.csv")
+    next(row for row in rows if row["name"] == "Two Cards")["mark"] = "50"
+    saved(out / "marks.csv", [rows[0], *(row.values() for row in rows)])
+    mark(tmp_path, None, "--update")
+    assert column(out, "Blackjack (77)", "gradebook.csv")["Two Cards"] == "5"
+    assert page_of(out, "twocards").select_one(".figure").text == "50 / 100"
+
+
+@pytest.mark.parametrize("key", ["language", "grade"])
+def test_a_misspelt_key_in_the_stored_results_is_called_damage(out, tmp_path, key):
+    stored = out / "mark-results.json"
+    stored.write_text(stored.read_text().replace(f'\\"{key}\\"', '\\"oops\\"'))
+    assert "is damaged" in mark(tmp_path, None, "--update")[2]
+
+
+def test_a_remark_that_version_1_stored_as_a_sentence_is_still_read():
+    stored = '"It prints part of the dialogue on standard error. A terminal shows that."'
+    assert msgspec.json.decode(stored, type=Remark) is Remark.ON_STANDARD_ERROR
+
+
+def test_two_submissions_of_one_student_do_not_multiply(tmp_path):
+    files = {"Tie Loses/a.pdf": "", "Loses Tie/b.pdf": ""}
+    mark(tmp_path, files, roster=SMALL_ROSTER)
+    before = table(tmp_path / "out/marks.csv")
+    assert mark(tmp_path, files, "--update")[0] == 0
+    assert table(tmp_path / "out/marks.csv") == before
+
+
+def test_an_id_that_a_spreadsheet_has_shortened_still_follows_its_student(tmp_path):
+    out = tmp_path / "out"
+    mark(tmp_path, {"007/a.pdf": "", "008/a.pdf": ""})
+    decide(out, ("7", "45", ""))
+    roster = [
+        ["Student", "ID", "SIS User ID", "Blackjack (77)"],
+        ["Points Possible", "", "", "100"],
+    ]
+    roster += [["Cards, Two", "101", "007", ""], ["Loses, Tie", "103", "008", ""]]
+    assert mark(tmp_path, None, "--update", roster=roster)[0] == 0
+    assert {row["id"]: row["mark"] for row in table(out / "marks.csv")}["101"] == "45"
+
+
+def test_editing_a_comment_does_not_confirm_the_mark_for_a_resubmission(out, tmp_path):
+    decide(out, ("103", "45", "Look at teh tie."))
+    mark(tmp_path, {"Tie Loses_103_assignsubmission_file/main.c": TWO_CARDS}, "--update")
+    decide(out, ("103", "45", "Look at the tie."))
+    mark(tmp_path, None, "--update")
+    assert "files have changed" in column(out, "reason")["Tie Loses"]
+    assert page_of(out, "Tie Loses").select_one(".comment").text == "Look at the tie."

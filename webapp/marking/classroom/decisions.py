@@ -1,7 +1,8 @@
 """The two tables that are the instructor's own work: decisions.csv and rubric.csv."""
 
-import codecs
 import re
+from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,24 +56,23 @@ def tidy_comment(typed: str) -> str:
 
 
 class DecisionsTable:
-    """decisions.csv. Writing it back keeps every row and column that the instructor has added."""
+    """decisions.csv. Writing it back changes only the cells of the decisions that were set."""
 
     def __init__(self, folder: Path, known_ids: set[str]) -> None:
         self._path, self._known_ids = folder / DECISIONS, known_ids
-        is_empty = not (self._path.exists() and self._path.stat().st_size)
-        self._rows = (
-            [[*DECISION_COLUMNS]] if is_empty else tables.read_columns(self._path, DECISION_COLUMNS)
-        )
+        self.is_changed = not (self._path.exists() and self._path.stat().st_size)
+        empty = tables.Sheet([[*DECISION_COLUMNS]], ",", header_row=0, columns=[0, 1, 2])
+        self._sheet = empty if self.is_changed else tables.read_sheet(self._path, DECISION_COLUMNS)
 
     def decisions(self) -> dict[str, Decision]:
         """Return the decisions by id, or raise `SetupError` for a row that cannot be used."""
         found: dict[str, Decision] = {}
-        for row in self._rows[1:]:
+        for row in self._sheet.body:
             id_ = self._id_in(row)
             if id_.casefold() in _SUM_ROWS and id_ not in self._known_ids:
                 continue
             try:
-                decision = decision_in(row[1], row[2])
+                decision = decision_in(*self._sheet.cells(row)[1:3])
             except ValueError as error:
                 raise SetupError(f"{self._path}, in the row of {id_}: {error}") from None
             if found.setdefault(id_, decision) != decision:
@@ -81,27 +81,37 @@ class DecisionsTable:
 
     def ids_with_stray_text(self) -> list[str]:
         """Return the rows with text under no heading, as after a comma in an unquoted comment."""
-        header, *body = self._rows
-        unnamed = [place for place, heading in enumerate(header) if not heading.strip()]
+        headings, body = self._sheet.rows[self._sheet.header_row], self._sheet.body
+        unnamed = [place for place, heading in enumerate(headings) if not heading.strip()]
         return [self._id_in(row) for row in body if any(row[place] for place in unnamed)]
 
     def set(self, id_: str, decision: Decision) -> None:
         """Change a student's row, or add one."""
-        rows = [row for row in self._rows[1:] if self._id_in(row) == id_]
+        rows = [row for row in self._sheet.body if self._id_in(row) == id_]
         if not rows:
-            rows = [[""] * len(self._rows[0])]
-            self._rows += rows
-        for row in rows:
-            row[:3] = id_, decision.cell, decision.comment
+            rows = [[""] * len(self._sheet.rows[0])]
+            self._sheet.rows.extend(rows)
+        cells = id_, decision.cell, decision.comment
+        for row, (column, cell) in product(rows, zip(self._sheet.columns, cells, strict=False)):
+            row[column] = tables.guarded(cell)
+        self.is_changed = True
+
+    def rename(self, new_ids: Mapping[str, str]) -> None:
+        """Give some rows other ids. An empty row that already has such an id is set alike."""
+        for old, decision in self.decisions().items():
+            if old in new_ids:
+                for row in (row for row in self._sheet.body if self._id_in(row) == old):
+                    row[self._sheet.columns[0]] = tables.guarded(new_ids[old])
+                self.set(new_ids[old], decision)
 
     def as_bytes(self) -> bytes:
         """Return the file. Excel needs a byte-order mark to read anything but ASCII as UTF-8."""
-        data = tables.written(self._rows)
-        return data if data.isascii() else codecs.BOM_UTF8 + data
+        text = tables.as_csv(self._sheet.rows, self._sheet.delimiter)
+        return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
 
     def _id_in(self, row: list[str]) -> str:
         """Return a row's id, though a spreadsheet may have turned `007` into `7` or `7.0`."""
-        typed = row[0].strip()
+        typed = self._sheet.cells(row)[0].strip()
         if typed in self._known_ids or not (digits := re.fullmatch(r"0*(\d+)(?:[.,]0+)?", typed)):
             return typed
         alike = [id_ for id_ in self._known_ids if id_.lstrip("0") == digits[1]]
@@ -134,4 +144,6 @@ def read_rubric(folder: Path, default: Rubric) -> Rubric:
 
 def rubric_file(rubric: Rubric) -> bytes:
     """Return the text of a new rubric.csv."""
-    return tables.written([RUBRIC_COLUMNS, *((it, tables.as_cell(rubric[it])) for it in rubric)])
+    return tables.guarded_csv(
+        [RUBRIC_COLUMNS, *((skill, tables.as_cell(rubric[skill])) for skill in rubric)]
+    )

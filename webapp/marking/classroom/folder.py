@@ -21,12 +21,8 @@ from webapp.common.errors import SetupError
 from webapp.common.files import as_utf8_path
 from webapp.marking.classroom.legacy import read_legacy_folder
 from webapp.marking.classroom.reports import FEEDBACK
-from webapp.marking.classroom.results import ClassResults, decode_results
+from webapp.marking.classroom.results import STORED, ClassResults, decode_results
 
-if sys.platform != "win32":
-    import fcntl
-
-STORED = "mark-results.json"
 EDITED = "edited"  # A file of ours that someone has changed is copied here before it is replaced.
 _DRAFT, _PENDING, _STALE = ".mark-draft-", ".mark-pending", "stale.json"
 
@@ -40,6 +36,10 @@ class ResultsFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other runs and the review pages out, and finish what a crashed one left undone."""
+        if sys.platform == "win32":
+            raise NotImplementedError  # Never reached on Windows, but mypy cannot know.
+        import fcntl
+
         if not self.path.is_dir():
             yield
             return
@@ -64,7 +64,7 @@ class ResultsFolder:
 
     def require_writable(self) -> None:
         """Raise `SetupError` now if writing would fail later."""
-        nearest = next(it for it in (self.path, *self.path.absolute().parents) if it.exists())
+        nearest = next(path for path in (self.path, *self.path.absolute().parents) if path.exists())
         try:
             with tempfile.TemporaryDirectory(dir=nearest, prefix=_DRAFT) as name:
                 Path(name, "trial").write_bytes(b"trial")
@@ -74,7 +74,7 @@ class ResultsFolder:
     def require_free(self, names: Iterable[str], own: Mapping[str, str]) -> None:
         """Refuse to go on if a file that `mark` did not write has one of some names."""
         paths = [self._path_of(name) for name in names if name not in own]
-        paths += [it for it in [self.path / FEEDBACK] if not it.is_dir()]
+        paths += [path for path in [self.path / FEEDBACK] if not path.is_dir()]
         if in_the_way := [path for path in paths if os.path.lexists(path)]:
             raise SetupError(
                 f"{in_the_way[0]} was not written by mark, so it is not replaced. Move it away, or "
@@ -120,10 +120,11 @@ class ResultsFolder:
         return warnings
 
     def write_instructors_file(self, name: str, data: bytes) -> None:
-        """Write decisions.csv or rubric.csv, whole or not at all."""
-        with self._draft() as draft:
+        """Write decisions.csv or rubric.csv, whole or not at all. A symbolic link is followed."""
+        target = (self.path / name).resolve()
+        with ResultsFolder(target.parent)._draft() as draft:
             _write_to_disk(draft / name, data)
-            (draft / name).replace(self.path / name)
+            (draft / name).replace(target)
 
     @contextmanager
     def _draft(self) -> Iterator[Path]:

@@ -45,8 +45,8 @@ def read_legacy_folder(folder: Path) -> ClassResults | None:
     for address, name in _LINK.findall(overview):
         pages[html.unescape(name)].append(unquote(html.unescape(address)))
     sheets = [_sheet_of(row, pages[row[1]], folder, results) for row in rows]
-    computed = {row[0]: _first_mark(sheet) for row, sheet in zip(rows, sheets, strict=True)}
-    if any(_first_mark(sheet) != sheet.mark for sheet in sheets):
+    computed = {row[0]: sheet.first_mark for row, sheet in zip(rows, sheets, strict=True)}
+    if any(sheet.first_mark != sheet.mark for sheet in sheets):
         results.written[MARKS] = _EDITED
     if GRADEBOOK in results.written:
         _add_roster(results, folder / GRADEBOOK, computed)
@@ -58,12 +58,6 @@ def read_legacy_folder(folder: Path) -> ClassResults | None:
         if sheet.status is not Status.MISSING or results.roster is None
     ]
     return results
-
-
-def _first_mark(sheet: LegacyResult) -> float | None:
-    """Return the mark that was computed. Its page still has it, if marks.csv has been edited."""
-    found = re.search(r'class="figure">\s*([\d.]+) / 100', sheet.html)
-    return float(found[1]) if found else None if sheet.html else sheet.mark
 
 
 def _policy_in(overview: str) -> MarkingPolicy:
@@ -81,7 +75,9 @@ def _policy_in(overview: str) -> MarkingPolicy:
 def _own_files(folder: Path, overview: str) -> dict[str, str]:
     """Return the files that `mark` wrote. The zip shows what each page held at first."""
     names = [OVERVIEW, MARKS, ARCHIVE, *([GRADEBOOK] if "Nothing handed in: " in overview else [])]
-    names += [f"{FEEDBACK}/{unquote(html.unescape(it))}" for it, _ in _LINK.findall(overview)]
+    names += [
+        f"{FEEDBACK}/{unquote(html.unescape(address))}" for address, _ in _LINK.findall(overview)
+    ]
     paths = {name: folder / as_utf8_path(name) for name in names}
     contents = {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(folder / ARCHIVE) as archive:
@@ -99,13 +95,13 @@ def _add_roster(results: ClassResults, gradebook: Path, marks: dict[str, float |
             fitting.append(parse_roster(text, column))
     if not fitting:
         return
-    roster = max(fitting, key=lambda it: sum(_holds(it, marks)))
+    roster = max(fitting, key=lambda roster: sum(_holds(roster, marks)))
     for student, is_ours in zip(roster.students, _holds(roster, marks), strict=True):
         if is_ours:
             roster.rows[student.row][roster.column] = ""
         elif roster.grade_of(student):
             results.written[GRADEBOOK] = _EDITED
-    results.roster_text, results.column = roster.as_text(roster.rows), roster.rows[0][roster.column]
+    results.roster_text, results.column = tables.as_csv(roster.rows), roster.rows[0][roster.column]
     results.roster_has_bom = gradebook.read_bytes().startswith(codecs.BOM_UTF8)
 
 
@@ -126,7 +122,7 @@ def _sheet_of(
 ) -> LegacyResult:
     """Read one row of marks.csv. `pages` are those of all students of that name."""
     id_, _, mark, level, status, _, reason, *extra_cells = row
-    page = next((it for it in pages if f"_{id_}_" in it), pages[0] if pages else "")
+    page = next((page for page in pages if f"_{id_}_" in page), pages[0] if pages else "")
     pages[:] = [other for other in pages if other != page]
     path = folder / FEEDBACK / as_utf8_path(page)
     sheet = path.read_bytes().decode(errors="replace") if path.is_file() else ""

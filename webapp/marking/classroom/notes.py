@@ -2,62 +2,72 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from webapp.marking.assignment import Status
-from webapp.marking.classroom.decisions import DECISIONS, DecisionsTable
-from webapp.marking.classroom.results import ClassResults
+from webapp.marking.classroom.decisions import DECISIONS
 from webapp.marking.classroom.roster import Roster
 from webapp.marking.classroom.rows import StudentRow
+from webapp.marking.classroom.state import ClassState
 from webapp.marking.classroom.submissions import Site
 from webapp.marking.classroom.tables import as_cell
 
 
-def warnings_about(
-    results: ClassResults, rows: list[StudentRow], before: list[StudentRow], folder: Path
-) -> Iterator[str]:
-    """Yield every note. `before` are the folder's rows from before this run."""
-    yield from _about_replaced_work(rows, before)
-    yield from _about_decisions_file(rows, folder)
-    yield from _about_decisions(rows)
-    if results.roster:
-        yield from _about_roster(results.roster, rows)
-
-
-def _about_replaced_work(rows: list[StudentRow], before: list[StudentRow]) -> Iterator[str]:
-    """Name those whose files were replaced, since an older download may have done that."""
+def notes_on_changes(before: list[StudentRow], after: list[StudentRow]) -> Iterator[str]:
+    """Name those whose files were replaced, or whose computed mark has changed."""
     earlier = {row.id: row for row in before if row.record}
-    for row in rows:
-        if (old := earlier.get(row.id)) and old.fingerprint != row.fingerprint:
-            was, now = (as_cell(it.assessment.mark) or "none" for it in (old, row))
-            change = f"The computed mark was {was}, and is {now}."
-            yield f"The files of {row.name} were replaced. {change}"
+    by_sender = {row.record.sender: row for row in earlier.values() if row.record}
+    for row in after:
+        if not (row.record and (old := earlier.get(row.id) or by_sender.get(row.record.sender))):
+            continue
+        was, now = (as_cell(each.assessment.mark) or "none" for each in (old, row))
+        change = f"was {was}, and is {now}."
+        if old.fingerprint != row.fingerprint:
+            yield f"The files of {row.name} were replaced. The computed mark {change}"
+        elif was != now:
+            yield f"The computed mark of {row.name} {change}"
+        old_findings = old.record and old.record.findings
+        if row.record.work.problem and old_findings and not old_findings.tests_version:
+            yield f"An earlier version could not read the files of {row.name}. Give them again."
+        if old.id != row.id and old.decision and old.decision == row.decision:
+            yield f"The decision on {old.id} is now under the id {row.id}."
 
 
-def _about_decisions_file(rows: list[StudentRow], folder: Path) -> Iterator[str]:
-    """Name the parts of decisions.csv that had no effect."""
-    ids = {row.id for row in rows}
-    table = DecisionsTable(folder, ids)
-    if unknown := [id_ for id_, it in table.decisions().items() if it and id_ not in ids]:
+def standing_notes(state: ClassState) -> Iterator[str]:
+    """Yield the notes that hold for as long as the folder stays as it is."""
+    ids = {row.id for row in state.rows}
+    if unknown := [id_ for id_, made in state.table.decisions().items() if made and id_ not in ids]:
         yield f"{DECISIONS} has rows that match no id: {', '.join(unknown)}."
-    if stray := table.ids_with_stray_text():
+    if stray := state.table.ids_with_stray_text():
         yield (
             f"{DECISIONS} has text under no heading, in the rows of {', '.join(stray)}. If that is "
             "part of a comment, put the whole comment in double quotes."
         )
+    if any(record.legacy for record in state.results.records):
+        yield "An earlier version kept no sources. To run today's tests, give the download again."
+    yield from _about_decisions(state.rows)
+    if state.results.roster:
+        yield from _about_roster(state.results.roster, state.rows)
+
+
+def note_on_missing_page(row: StudentRow) -> str:
+    """Say that a comment cannot reach a student."""
+    return f"{row.name} has no feedback page, so send them your comment yourself."
 
 
 def _about_decisions(rows: list[StudentRow]) -> Iterator[str]:
-    """Name the decisions that go against the site's grade, or that others will read."""
+    """Name the marks that go against the site's grade, and comments that go astray."""
     comments = defaultdict(set)
     for row in rows:
         comments[row.page].add(row.decision.comment)
-        if (mark := row.decision.mark) is None or not row.student:
+        if row.decision.comment and not row.page:
+            yield note_on_missing_page(row)
+        if (mark := row.mark) is None or not (row.student and row.is_for_gradebook):
             continue
         if row.student.is_locked and not row.roster_holds(mark):
             yield f"The grade of {row.name} is locked. Until that ends, the site ignores yours."
         elif row.held and not row.roster_holds(mark):
-            yield f"Your decision of {mark:g} for {row.name} replaces the roster's {row.held}."
+            source = "The computed mark" if row.decision.mark is None else "Your decision"
+            yield f"{source} of {mark:g} for {row.name} replaces the roster's {row.held}."
     for page, different in comments.items():
         if page and len(different) > 1:
             yield f"A group shares {page}, so each member can read the comments for the others."

@@ -6,27 +6,20 @@ import zipfile
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
-from typing import NamedTuple
 
 from webapp.checker.cases import MAX_SEED
 from webapp.common.errors import SetupError
 from webapp.marking.assignment import MarkingPolicy
 from webapp.marking.classroom import reports, tables
-from webapp.marking.classroom.decisions import (
-    DECISIONS,
-    RUBRIC,
-    Decision,
-    DecisionsTable,
-    read_rubric,
-    rubric_file,
-)
+from webapp.marking.classroom.decisions import DecisionsTable, read_rubric
 from webapp.marking.classroom.folder import ResultsFolder
-from webapp.marking.classroom.notes import warnings_about
+from webapp.marking.classroom.notes import notes_on_changes, standing_notes
 from webapp.marking.classroom.results import ClassResults, KnownDecision, Record
-from webapp.marking.classroom.rows import StudentRow, give_marks, matched_rows
+from webapp.marking.classroom.state import ClassState, refresh, state_of
 from webapp.marking.classroom.submissions import Sender, Site, find_submissions
-from webapp.marking.classroom.testing import Progress, run_tests
+from webapp.marking.classroom.testing import Progress, is_out_of_date, run_tests
 from webapp.marking.classroom.unpacking import unpack
 
 
@@ -45,91 +38,77 @@ class MarkingJob:
     update: bool = False
 
 
-class Summary(NamedTuple):
-    """What there is to tell the instructor."""
-
-    results: ClassResults
-    rows: list[StudentRow]
-    warnings: list[str]
-
-
-def mark_class(job: MarkingJob, progress: Progress) -> Summary:
+def mark_class(job: MarkingJob, progress: Progress) -> ClassState:
     """Mark every new submission, and write the result files.
+
+    Testing is slow, so it is done without the lock. The folder is then read again, and what was
+    found is added to it as it is now. So nothing is lost of what others have saved meanwhile.
 
     Raises `SetupError` or `CannotRunError` for something that the instructor must put right.
     """
-    folder = ResultsFolder(job.out)
+    folder, seed = ResultsFolder(job.out), secrets.randbelow(MAX_SEED)
     with folder.locked():
-        earlier = folder.load() if job.update or job.overwrite else None
-        results = _results_for(job, earlier)
-        _refuse_early(job, folder, results)
-    if job.download:
-        _add_submissions(results, job.download, is_update=job.update)
-    warnings = run_tests(results, job.skips_sandbox, progress)
+        _, snapshot = _read(job, folder, seed)
+    submitted, os_files = _submissions_in(job, snapshot)
+    _add_submissions(snapshot, submitted)
+    untested = [
+        record for record in snapshot.records if is_out_of_date(record, snapshot, retries=True)
+    ]
+    warnings = run_tests(snapshot, untested, job.skips_sandbox, progress)
     job.out.mkdir(parents=True, exist_ok=True, mode=0o700)
     with folder.locked():
-        before: list[StudentRow] = []
-        # The review pages may have saved decisions meanwhile. Those were made on the submissions
-        # from before this run, so they are recorded with the old fingerprints.
-        if (latest := folder.load()) and (job.update or job.overwrite):
-            before = rows_in(folder, latest)
-            warnings += sync_decisions(latest, before, folder)
-            give_marks(before, latest)
-            results.decisions, results.written = latest.decisions, latest.written
-        for decision in results.decisions.values():
-            decision.is_from_review = False
-        rows = rows_in(folder, results)
-        warnings += sync_decisions(results, rows, folder)
-        warnings += publish(folder, results, rows)
-    return Summary(results, rows, [*warnings, *warnings_about(results, rows, before, job.out)])
+        before, results = _read(job, folder, seed)
+        results.os_files = sorted({*results.os_files, *os_files})
+        _add_submissions(results, submitted)
+        for record, tested in product(results.records, untested):
+            if record.work == tested.work and not record.legacy:
+                record.findings = tested.findings
+        # This is empty, unless another run has changed the options or the work meanwhile.
+        untested = [record for record in results.records if is_out_of_date(record, results)]
+        warnings += run_tests(results, untested, job.skips_sandbox, progress)
+        renamed = _new_ids(before, state_of(folder, results)) if before else {}
+        state = refresh(folder, results, renamed=renamed)
+    if before:
+        warnings += [*before.notices, *notes_on_changes(before.rows, state.rows)]
+    return state._replace(notices=[*warnings, *state.notices, *standing_notes(state)])
 
 
-def rows_in(folder: ResultsFolder, results: ClassResults) -> list[StudentRow]:
-    """Return a folder's rows, with its rubric applied but still without marks."""
-    rubric = read_rubric(folder.path, results.assignment.default_rubric)
-    return matched_rows(results, rubric, folder.others_pages(results.written))
+def _read(
+    job: MarkingJob, folder: ResultsFolder, seed: int
+) -> tuple[ClassState | None, ClassResults]:
+    """Return the folder's state before this run, and the results to add to."""
+    earlier = folder.load() if job.update or job.overwrite else None
+    before = None
+    if earlier:
+        # Forget which decisions the review pages made, so that decisions.csv always wins here.
+        # Read it before the download is added, since its new rows are about the earlier files.
+        known = {
+            id_: KnownDecision(kept.decision, kept.fingerprint)
+            for id_, kept in earlier.decisions.items()
+        }
+        before = state_of(folder, replace(earlier, decisions=known))
+    results = _results_for(job, earlier, seed)
+    if before:
+        results.decisions, results.written = before.results.decisions, before.results.written
+    _refuse_early(job, folder, results)
+    return before, results
 
 
-def sync_decisions(
-    results: ClassResults, rows: list[StudentRow], folder: ResultsFolder
-) -> list[str]:
-    """Read decisions.csv, and record each new decision with the fingerprint of the current files.
-
-    Returns a sentence for each that the file has lost or changed, in case that was not meant.
-    """
-    fingerprints = {row.id: row.fingerprint for row in rows}
-    in_file = DecisionsTable(folder.path, set(fingerprints)).decisions()
-    changes = []
-    for id_, known in [*results.decisions.items()]:
-        before, now = known.decision, in_file.get(id_, Decision())
-        if before != now:
-            changes.append(f"{DECISIONS} has changed the decision on {id_} from {before} to {now}.")
-            del results.decisions[id_]
-    for id_, decision in in_file.items():
-        if decision and id_ in fingerprints:
-            results.decisions.setdefault(id_, KnownDecision(decision, fingerprints[id_]))
-    return changes
+def _new_ids(before: ClassState, after: ClassState) -> dict[str, str]:
+    """Return the new id of each decided submission whose row has got one, as from a roster."""
+    ids = {row.id for row in after.rows}
+    undecided = {row.record.sender: row.id for row in after.rows if row.record and not row.decision}
+    return {
+        row.id: undecided[row.record.sender]
+        for row in before.rows
+        if row.decision and row.id not in ids and row.record and row.record.sender in undecided
+    }
 
 
-def publish(folder: ResultsFolder, results: ClassResults, rows: list[StudentRow]) -> list[str]:
-    """Give the rows their marks, and write every file. Return any warnings."""
-    give_marks(rows, results)
-    warnings = folder.write(results, reports.report_files(results, rows))
-    rubric = results.assignment.default_rubric
-    if not (folder.path / DECISIONS).exists():
-        folder.write_instructors_file(DECISIONS, DecisionsTable(folder.path, set()).as_bytes())
-    if rubric and not (folder.path / RUBRIC).exists():
-        folder.write_instructors_file(RUBRIC, rubric_file(rubric))
-    return warnings
-
-
-def _results_for(job: MarkingJob, earlier: ClassResults | None) -> ClassResults:
+def _results_for(job: MarkingJob, earlier: ClassResults | None, seed: int) -> ClassResults:
     """Return the results to add to, with the options that were given."""
     if not job.update:
-        results = ClassResults(
-            job.assignment or "advisor", MarkingPolicy(secrets.randbelow(MAX_SEED))
-        )
-        results.written = earlier.written if earlier else {}
+        results = ClassResults(job.assignment or "advisor", MarkingPolicy(seed))
     elif earlier is None:
         raise SetupError(
             f"{job.out} holds no results to update. Check the folder, or leave out --update."
@@ -139,7 +118,7 @@ def _results_for(job: MarkingJob, earlier: ClassResults | None) -> ClassResults:
             f"{job.out} holds the results of another assignment: {earlier.assignment_name}."
         )
     else:
-        results = earlier
+        results = replace(earlier, records=[replace(record) for record in earlier.records])
     results.policy = replace(results.policy, **job.policy)  # type: ignore[arg-type]
     results.column = job.column or results.column
     results.allows_no_sandbox |= job.skips_sandbox
@@ -156,43 +135,48 @@ def _refuse_early(job: MarkingJob, folder: ResultsFolder, results: ClassResults)
             f"{job.out} is not empty. Choose a new folder, or give --update or --overwrite."
         )
     folder.require_writable()
-    names = [
-        reports.ARCHIVE,
-        reports.OVERVIEW,
-        reports.MARKS,
-        *[reports.GRADEBOOK] * bool(results.roster),
-    ]
-    folder.require_free(names, results.written)
+    names = [reports.ARCHIVE, reports.OVERVIEW, reports.MARKS]
+    folder.require_free([*names, reports.GRADEBOOK] if results.roster else names, results.written)
     read_rubric(folder.path, results.assignment.default_rubric)
     DecisionsTable(folder.path, set()).decisions()
 
 
-def _add_submissions(results: ClassResults, download: Path, *, is_update: bool) -> None:
-    """Add a download's submissions, in place of those students' earlier ones."""
+def _submissions_in(job: MarkingJob, results: ClassResults) -> tuple[list[Record], list[str]]:
+    """Return the download's submissions, and the files that an operating system left in it."""
+    if job.download is None:
+        return [], []
     senders = {record.sender.id for record in results.records}
 
     def is_student(name: str) -> bool:
         on_roster = results.roster and results.roster.owners_of(Sender(name, name))
         return name in senders or bool(on_roster)
 
-    submissions, os_files = find_submissions(download, is_student if is_update else None)
-    results.os_files = sorted({*results.os_files, *os_files})
+    submissions, os_files = find_submissions(job.download, is_student if job.update else None)
     with ExitStack() as stack:
         is_zip = any(file.entry is not None for file in submissions[0].files)
-        archive = stack.enter_context(zipfile.ZipFile(download)) if is_zip else None
-        fresh = [Record(it.sender, unpack(it, archive)) for it in submissions]
-    fresh = [replace(it, sender=_as_the_site_names(it.sender, results)) for it in fresh]
+        archive = stack.enter_context(zipfile.ZipFile(job.download)) if is_zip else None
+        return [
+            Record(submission.sender, unpack(submission, archive)) for submission in submissions
+        ], os_files
+
+
+def _add_submissions(results: ClassResults, submitted: list[Record]) -> None:
+    """Add submissions, in place of those students' earlier ones."""
+    fresh = [
+        replace(record, sender=_as_the_site_names(record.sender, results)) for record in submitted
+    ]
     by_key = {key: record for record in results.records for key in _keys_of(record, results)}
+    by_sender = {record.sender: record for record in results.records}
     replaced = set()
     for record in fresh:
-        keys = _keys_of(record, results)
-        for old in filter(None, map(by_key.get, keys)):
+        keys, own = _keys_of(record, results), by_sender.get(record.sender)
+        for old in [own] if own else filter(None, map(by_key.get, keys)):
             if not set(_keys_of(old, results)) <= set(keys):
                 continue  # One member's own work does not replace that of the whole group.
             replaced.add(id(old))
             if old.work == record.work:
                 record.findings = old.findings
-    results.records = [it for it in results.records if id(it) not in replaced] + fresh
+    results.records = [record for record in results.records if id(record) not in replaced] + fresh
 
 
 def _as_the_site_names(sender: Sender, results: ClassResults) -> Sender:
@@ -200,8 +184,12 @@ def _as_the_site_names(sender: Sender, results: ClassResults) -> Sender:
     roster, senders = results.roster, [record.sender for record in results.records]
     if sender.site or not roster or len(owners := roster.owners_of(sender)) != 1:
         return sender
-    from_site = [it for it in senders if it.site is roster.site]
-    own = (it for it in from_site if it.id == owners[0].id and roster.owners_of(it) == owners)
+    from_site = [other for other in senders if other.site is roster.site]
+    own = (
+        other
+        for other in from_site
+        if other.id == owners[0].id and roster.owners_of(other) == owners
+    )
     is_moodle = bool(from_site) and roster.site is Site.MOODLE
     return next(own, Sender(owners[0].id, owners[0].name, Site.MOODLE) if is_moodle else sender)
 
@@ -209,4 +197,4 @@ def _as_the_site_names(sender: Sender, results: ClassResults) -> Sender:
 def _keys_of(record: Record, results: ClassResults) -> list[str]:
     """Return whose work a submission is. A newer one with any of these keys replaces it."""
     owners = results.roster.owners_of(record.sender) if results.roster else []
-    return [f"student {it.id}" for it in owners] or [f"sender {record.sender.id}"]
+    return [f"student {student.id}" for student in owners] or [f"sender {record.sender.id}"]

@@ -62,7 +62,7 @@ def render(template: str, results: ClassResults, **values: object) -> str:
 def templates() -> jinja2.Environment:
     """Return the templates. Each page holds its own styles, so that it opens without a server."""
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(ROOT / "templates"),
+        loader=jinja2.FileSystemLoader([ROOT / "templates", ROOT / "static"]),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -76,7 +76,9 @@ def _feedback(results: ClassResults, members: list[StudentRow]) -> bytes:
     """Return the page of one student, or of the members of one group."""
     row = members[0]
     legacy = row.record.legacy if row.record else None
-    if legacy and all(not it.decision and it.mark == legacy.mark for it in members):
+    if legacy and all(
+        not member.decision and member.mark == legacy.first_mark for member in members
+    ):
         return legacy.html.encode()
     return render("marking/feedback.html", results, row=row, members=members).encode()
 
@@ -116,9 +118,9 @@ def _marks_table(results: ClassResults, rows: list[StudentRow]) -> bytes:
     extra_columns = results.assignment.extra_columns
     table = [[*COLUMNS, *extra_columns, "suggested"]]
     for row in rows:
-        it, is_reviewed = row.assessment, row.status in (Status.REVIEW, Status.DECIDED)
-        cells = [row.id, row.name, tables.as_cell(row.mark), it.level, row.status]
-        cells += ["yes" * row.is_late, row.reason.replace("`", '"')]
-        cells += it.extra_cells or [""] * len(extra_columns)
+        assessment, is_reviewed = row.assessment, row.status in (Status.REVIEW, Status.DECIDED)
+        cells = [row.id, row.name, tables.as_cell(row.mark), assessment.level, row.status]
+        cells += ["yes" if row.is_late else "", row.reason.replace("`", '"')]
+        cells += assessment.extra_cells or [""] * len(extra_columns)
         table.append([*map(visible, cells), tables.as_cell(row.suggested if is_reviewed else None)])
-    return tables.written(table)
+    return tables.guarded_csv(table)

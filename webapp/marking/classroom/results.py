@@ -5,6 +5,7 @@ field needs a default. Any other change needs a new FORMAT, and a step that conv
 The folders of the version before format 1 had no such file; `legacy.py` converts them.
 """
 
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from types import MappingProxyType
@@ -20,7 +21,9 @@ from webapp.marking.classroom.submissions import Sender
 from webapp.marking.classroom.unpacking import Work
 from webapp.marking.referee.evidence import CherriesAssignment
 
+STORED = "mark-results.json"
 FORMAT = 1
+TESTS_VERSION = 1  # Raise it when the tests find more, so that an update runs them again.
 ASSIGNMENTS = MappingProxyType[str, Assignment](
     {"advisor": AdvisorAssignment(), "cherries": CherriesAssignment()}
 )
@@ -36,6 +39,7 @@ class Findings:
     may_be_our_fault: bool = False  # Then the next update tests it again.
     unused_files: list[str] = field(default_factory=list)  # Those that went into no program.
     highlighted: dict[str, str] = field(default_factory=dict)  # Each source file, as HTML.
+    tests_version: int = 0
 
 
 @dataclass
@@ -50,6 +54,12 @@ class LegacyResult:
     page: str  # The name of its feedback page.
     html: str  # That page.
 
+    @property
+    def first_mark(self) -> float | None:
+        """The mark that was computed. Its page still has it, if marks.csv has been edited."""
+        found = re.search(r'class="figure">\s*([\d.]+) / 100', self.html)
+        return float(found[1]) if found else None if self.html else self.mark
+
 
 @dataclass
 class Record:
@@ -61,13 +71,14 @@ class Record:
     legacy: LegacyResult | None = None
 
 
-@dataclass
+@dataclass(frozen=True)
 class KnownDecision:
     """A decision as it was last seen in decisions.csv."""
 
     decision: Decision
     fingerprint: str  # Of the student's files at the time that it was made.
     is_from_review: bool = False  # Whether the review pages have made it since `mark` last ran.
+    replaced: tuple[Decision, ...] = ()  # If so, what an older copy of the file may hold instead.
 
 
 @dataclass
@@ -105,7 +116,14 @@ class ClassResults:
         found = record.findings or Findings((0, False), problem="It has not been tested.")
         if found.problem:
             return Assessment(Status.REVIEW, found.problem, may_be_our_fault=found.may_be_our_fault)
-        return self.assignment.assess(found.programs.encode(), self.policy, rubric)
+        try:
+            assessment = self.assignment.assess(found.programs.encode(), self.policy, rubric)
+        except msgspec.DecodeError as error:
+            raise _damage(STORED, error) from error
+        keys = {key for program in msgspec.json.decode(found.programs) for key in program}
+        if unknown := keys - vars(assessment.programs[0]).keys():
+            raise _damage(STORED, f"a program has the unknown key {min(unknown)!r}")
+        return assessment
 
 
 _parsed_roster = lru_cache(maxsize=1)(parse_roster)
@@ -125,4 +143,10 @@ def decode_results(data: bytes, name: object) -> ClassResults:
             raise SetupError(f"{name} was written by a later version. Upgrade Blackjack Lab.")
         return msgspec.json.decode(data, type=ClassResults)
     except msgspec.DecodeError as error:
-        raise SetupError(f"{name} is damaged ({error}). Mark into a new folder.") from error
+        raise _damage(name, error) from error
+
+
+def _damage(name: object, cause: object) -> SetupError:
+    """Say that the stored file cannot be read, and what to do."""
+    advice = "Mark into a new folder, and then copy decisions.csv there and give --update."
+    return SetupError(f"{name} is damaged ({cause}). {advice}")

@@ -1,7 +1,5 @@
 """Reads Moodle's grading worksheet or Canvas's gradebook, and fills in the marks."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -12,12 +10,21 @@ from typing import NamedTuple
 
 from webapp.common.errors import SetupError
 from webapp.marking.classroom.submissions import Sender, Site
-from webapp.marking.classroom.tables import Table, as_cell, normalized, number_in, readings_of
+from webapp.marking.classroom.tables import (
+    Table,
+    as_cell,
+    as_csv,
+    grade_in,
+    normalized,
+    number_in,
+    readings_of,
+)
 
 _PARTICIPANT = re.compile(r"([^\W\d][^\d]*?)(\d+)")  # "Participant 7", in the site's language.
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.S)
 _LATE = re.compile(r" - .{0,60}\d.{0,60} late\b")  # "Submitted for grading - 2 hours late"
 _SHARED_COLUMNS = ("section", "group", "status", "root account")  # These identify nobody.
+_BRACKETS = (")", "\N{FULLWIDTH RIGHT PARENTHESIS}")
 WHAT_TO_GIVE = "Give Moodle's grading worksheet or Canvas's gradebook, saved as CSV UTF-8."
 
 Words = tuple[str, ...]
@@ -50,7 +57,8 @@ class Roster:
 
     def grade_of(self, student: Student) -> str:
         """Return the grade or the excusal that the roster already holds, if any."""
-        return self.rows[student.row][self.column].strip().removeprefix("-")
+        cell = self.rows[student.row][self.column].strip()
+        return "" if cell == "-" else cell
 
     def owners_of(self, sender: Sender) -> list[Student]:
         """Return the students whom a submission belongs to."""
@@ -71,21 +79,25 @@ class Roster:
     def filled_in(self, marks: Mapping[Student, float]) -> str:
         """Return the table with marks, as both sites import it.
 
-        Canvas imports every column that differs from its own, so other assignments are left out.
+        Both sites import every column, so other assignments, notes and comments are left out. Their
+        cells could erase what has been typed on the site since the roster was downloaded.
         """
         rows = [[*row] for row in self.rows]
         for student, mark in marks.items():
             rows[student.row][self.column] = as_cell(student.grade_for(mark))
+        headings = [*map(normalized, rows[0])]
         if self.site is Site.CANVAS:
-            rows = [[*row[: self.identity_columns], row[self.column]] for row in rows]
-        return self.as_text(rows)
-
-    @staticmethod
-    def as_text(rows: Table) -> str:
-        """Write rows with commas, and with every cell as the site gave it."""
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(rows)
-        return text.getvalue()
+            end = headings.index("section") + 1 if "section" in headings else len(headings)
+            identity = range(min(end, self.identity_columns))
+            kept = [*(n for n in identity if headings[n] != "notes"), self.column]
+        else:
+            # In any language, the comments follow a heading like "Last modified (grade)".
+            dates = [
+                n for n in range(self.column, len(headings)) if headings[n].endswith(_BRACKETS)
+            ]
+            end = max(dates, default=len(headings) - 1) + 1
+            kept = [n for n in range(end) if headings[n] != "feedback comments"]
+        return as_csv(([row[n] for n in kept] for row in rows), line_end="\n")
 
     def _has_another_name(self, student: Student, sender: Sender) -> bool:
         """Say whether a submission with a student's id bears a wholly different name.
@@ -108,7 +120,9 @@ class Roster:
 
     @cached_property
     def _by_group(self) -> dict[Words, list[Student]]:
-        return _indexed({it: self.rows[it.row][2 : self.column] for it in self.students})
+        return _indexed(
+            {student: self.rows[student.row][2 : self.column] for student in self.students}
+        )
 
     @cached_property
     def _by_identity(self) -> dict[Words, list[Student]]:
@@ -187,12 +201,13 @@ def _moodle(rows: Table, wanted: str | None) -> Roster | None:
     has_names = normalized(header[1]) != "status" and len({row[1] for row in body}) > len(body) / 2
     names = [*map(normalized, header)]
     lock = names.index("grade can be changed") if "grade can be changed" in names else None
+    is_scale = "scale" in names or (highest is not None and _is_scale(body[0][highest]))
     students = [
         Student(
             participant,
             rows[n][int(has_names)].strip(),
             n - top,
-            None if "scale" in names else 100 if highest is None else _maximum(rows[n][highest]),
+            None if is_scale else 100 if highest is None else _maximum(rows[n][highest]),
             any(map(_LATE.search, rows[n][1:column])),
             lock is not None and normalized(rows[n][lock]) == "no",
         )
@@ -213,11 +228,20 @@ def _moodle_columns(
         n
         for n in range(1, len(header) - 1)
         if len({row[n + 1] for row in body}) == 1
-        and number_in(body[0][n + 1])
-        and all(not row[n].strip() or number_in(row[n]) is not None for row in body)
+        and (_is_scale(body[0][n + 1]) or (number_in(body[0][n + 1]) and _has_grades(body, n)))
     ]
     column = _chosen_column(header, wanted, candidates)
     return column, column + 1 if column in candidates else None
+
+
+def _is_scale(cell: str) -> bool:
+    """Say whether a cell lists a scale's words, which Moodle puts on a line each."""
+    return "\n" in cell.strip()
+
+
+def _has_grades(body: Table, column: int) -> bool:
+    """Say whether a column holds nothing but numbers."""
+    return all(not row[column].strip() or grade_in(row[column].strip()) is not None for row in body)
 
 
 def _chosen_column(header: list[str], wanted: str | None, candidates: list[int]) -> int:

@@ -7,17 +7,17 @@
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from webapp.marking.assignment import Assessment, MarkingPolicy, Rubric, Status
+from webapp.marking.assignment import Assessment, Rubric, Status
 from webapp.marking.classroom.decisions import NO_DECISION, Decision
-from webapp.marking.classroom.results import ClassResults, KnownDecision, Record
-from webapp.marking.classroom.roster import Roster, Student
+from webapp.marking.classroom.results import ClassResults, Record
+from webapp.marking.classroom.roster import Student
 from webapp.marking.classroom.submissions import Sender, Site
-from webapp.marking.classroom.tables import as_cell, number_in
+from webapp.marking.classroom.tables import as_cell, grade_in
 
 MAX_NAME_BYTES = 120  # In the name of a feedback page. File systems allow 255 in all.
 # Folders in which one student keeps several programs.
@@ -27,7 +27,7 @@ _OWN_FOLDER = re.compile(
 )
 
 
-@dataclass
+@dataclass(frozen=True)
 class StudentRow:
     """One row of the results: a student, or a submission that matches no student."""
 
@@ -70,12 +70,15 @@ class StudentRow:
     def roster_holds(self, mark: float) -> bool:
         """Say whether the roster's grade is what a mark comes to on its scale."""
         student = self.student
-        return student is not None and number_in(self.held) == round(student.grade_for(mark), 2)
+        return student is not None and grade_in(self.held) == round(student.grade_for(mark), 2)
 
     @property
     def is_late(self) -> bool:
         """Whether the download or the roster says so."""
-        return any(it and it.is_late for it in (self.record and self.record.sender, self.student))
+        return any(
+            source and source.is_late
+            for source in (self.record and self.record.sender, self.student)
+        )
 
     @property
     def fingerprint(self) -> str:
@@ -88,12 +91,14 @@ def matched_rows(
 ) -> list[StudentRow]:
     """Return the rows by name, still without marks. `taken` are names that no page may have."""
     roster, rows = results.roster, []
-    owners = [roster.owners_of(it.sender) if roster else [] for it in results.records]
+    owners = [roster.owners_of(record.sender) if roster else [] for record in results.records]
     claims = Counter(student for students in owners for student in students)
     for record, students in zip(results.records, owners, strict=True):
         assessment = results.assess(record, rubric)
         sole = [student for student in students if claims[student] == 1]
-        rows += [StudentRow(it.id, it.name, assessment, record, it) for it in sole]
+        rows += [
+            StudentRow(student.id, student.name, assessment, record, student) for student in sole
+        ]
         if not sole:
             rows.append(_row_without_student(record, assessment, students, results))
     has_unmatched = not all(owners)
@@ -102,34 +107,25 @@ def matched_rows(
             absent = _without_submission(claims[student], has_unmatched)
             rows.append(StudentRow(student.id, student.name, absent, student=student))
     rows.sort(key=lambda row: (row.name.casefold(), row.id))
-    _make_ids_distinct(rows)
-    _name_pages(rows, taken)
-    return rows
+    return _with_pages(_with_distinct_ids(rows), taken)
 
 
-def give_marks(rows: list[StudentRow], results: ClassResults) -> None:
-    """Give each row the mark that wins."""
-    for row in rows:
-        known, policy = results.decisions.get(row.id), results.policy
-        if known and known.decision.keeps_grade:
-            policy = replace(policy, replace_grades=False)
-        uses_otherwise = bool(results.assignment.default_rubric)
-        _give_mark_without_decision(row, results.roster, policy, uses_otherwise)
-        if known:
-            _apply_decision(row, known)
-
-
-def _apply_decision(row: StudentRow, known: KnownDecision) -> None:
-    """Let a decision win. One that was made on other files stands, but is reviewed again."""
-    row.decision = made = known.decision
-    if made.mark is not None:
-        row.mark, row.is_for_gradebook = made.mark, True
-        row.notes = tuple(note for note in row.notes if note != _note_on_held_grade(row))
-    elif not (made.keeps_grade and row.has_roster_grade):
-        return
-    row.is_decided = known.fingerprint == row.fingerprint
-    if not row.is_decided:
-        row.notes += (f"The files have changed since the decision of {made.cell}.",)
+def with_mark(row: StudentRow, results: ClassResults) -> StudentRow:
+    """Return a row with the mark that wins. A decision on other files stands, but is reviewed."""
+    known, student = results.decisions.get(row.id), row.student
+    decision = known.decision if known else NO_DECISION
+    held = results.roster.grade_of(student) if results.roster and student else ""
+    row = replace(row, held=held, decision=decision)
+    if decision.mark is not None:
+        row = replace(row, mark=decision.mark, is_for_gradebook=True)
+    else:
+        row = _with_undecided_mark(row, results)
+    if not known or (decision.mark is None and not (decision.keeps_grade and row.has_roster_grade)):
+        return row
+    if known.fingerprint == row.fingerprint:
+        return replace(row, is_decided=True)
+    note = f"The files have changed since the decision of {decision.cell}."
+    return replace(row, notes=(*row.notes, note))
 
 
 def _note_on_held_grade(row: StudentRow) -> str:
@@ -140,44 +136,38 @@ def _note_on_held_grade(row: StudentRow) -> str:
     return f"The roster already holds {what}, which is kept{instead}."
 
 
-def _give_mark_without_decision(
-    row: StudentRow, roster: Roster | None, policy: MarkingPolicy, uses_otherwise: bool
-) -> None:
+def _with_undecided_mark(row: StudentRow, results: ClassResults) -> StudentRow:
     """Choose between the roster's grade, the computed mark and `--otherwise`."""
-    computed, student = row.assessment.mark, row.student
-    row.held = roster.grade_of(student) if roster and student else ""
-    may_replace = policy.replace_grades and computed is not None
+    computed, student, policy = row.assessment.mark, row.student, results.policy
+    may_replace = policy.replace_grades and computed is not None and not row.decision.keeps_grade
     if student and (student.is_locked or (row.held and not may_replace)):
-        if (grade := number_in(row.held)) is not None and student.maximum:
-            row.mark = round(100 * grade / student.maximum, 2)
+        if (grade := grade_in(row.held)) is not None and student.maximum:
+            row = replace(row, mark=round(100 * grade / student.maximum, 2))
         differs = computed is not None and not row.roster_holds(computed)
         if differs or row.assessment.status is Status.REVIEW:
-            row.notes += (_note_on_held_grade(row),)
-        return
-    takes_default = computed is None and uses_otherwise and not row.assessment.may_be_our_fault
-    row.mark, row.is_for_gradebook = policy.otherwise if takes_default else computed, True
+            return replace(row, notes=(*row.notes, _note_on_held_grade(row)))
+        return row
+    uses_otherwise = results.assignment.default_rubric and not row.assessment.may_be_our_fault
+    mark = policy.otherwise if computed is None and uses_otherwise else computed
+    return replace(row, mark=mark, is_for_gradebook=True)
 
 
 def _row_without_student(
     record: Record, assessment: Assessment, claimed: list[Student], results: ClassResults
 ) -> StudentRow:
     """Make the row of a submission that is not surely one student's of the roster."""
-    row = StudentRow(record.sender.id, record.sender.name, assessment, record)
+    sender, notes = record.sender, []
     if claimed:
-        row.notes = (f"Another submission matches {claimed[0].name} too.",)
+        notes = [f"Another submission matches {claimed[0].name} too."]
     elif results.roster and not record.legacy:
-        row.notes = ("It does not match exactly one student on the roster.",)
-    if not record.legacy and _may_be_several_students(
-        record.sender, assessment, len(results.records)
-    ):
+        notes = ["It does not match exactly one student on the roster."]
+    if not record.legacy and _may_be_several_students(sender, assessment, len(results.records)):
         files = ", ".join(program.file for program in assessment.programs)
-        reason = (
-            f"These may be different students' programs: {files}. Give each student one folder."
+        why = f"These may be different students' programs: {files}. Give each student one folder."
+        assessment = replace(
+            assessment, status=Status.REVIEW, reason=why, mark=None, may_be_our_fault=True
         )
-        row.assessment = replace(
-            assessment, status=Status.REVIEW, reason=reason, mark=None, may_be_our_fault=True
-        )
-    return row
+    return StudentRow(sender.id, sender.name, assessment, record, notes=tuple(notes))
 
 
 def _may_be_several_students(sender: Sender, assessment: Assessment, submissions: int) -> bool:
@@ -185,11 +175,11 @@ def _may_be_several_students(sender: Sender, assessment: Assessment, submissions
     paths = [PurePosixPath(program.file) for program in assessment.programs]
     if sender.site is Site.CANVAS:  # Names such as cs_101_3_a.c have Canvas's form by chance.
         return submissions == 1 < len(paths) and not all(
-            _OWN_FOLDER.search(it.stem) for it in paths
+            _OWN_FOLDER.search(path.stem) for path in paths
         )
     folders = {path.parent.parts for path in paths}
     differing = {
-        part for parts in folders for part in parts if not all(part in it for it in folders)
+        part for parts in folders for part in parts if not all(part in parts for parts in folders)
     }
     has_main_one = any(differing.isdisjoint(parts) for parts in folders)
     return not (sender.site or has_main_one or all(map(_OWN_FOLDER.search, differing)))
@@ -206,27 +196,25 @@ def _without_submission(claims: int, has_unmatched: bool) -> Assessment:
     return Assessment(Status.MISSING, "Nothing was handed in.")
 
 
-def _make_ids_distinct(rows: list[StudentRow]) -> None:
+def _with_distinct_ids(rows: list[StudentRow]) -> list[StudentRow]:
     """Add its name to the id of a submission that shares it, so that a decision has one row."""
-    counts = Counter(row.id for row in rows)
-    for row in rows:
-        if counts[row.id] > 1 and row.student is None:
-            row.id = f"{row.id} ({row.name})"
+    shared = {id_ for id_, count in Counter(row.id for row in rows).items() if count > 1}
+    return [
+        replace(row, id=f"{row.id} ({row.name})") if row.id in shared and not row.student else row
+        for row in rows
+    ]
 
 
-def _name_pages(rows: list[StudentRow], taken: Iterable[str]) -> None:
+def _with_pages(rows: list[StudentRow], taken: Iterable[str]) -> list[StudentRow]:
     """Give each submission's page a name of its own, even where letter case does not count."""
-    used, by_record = {name.casefold() for name in taken}, defaultdict(list)
-    for row in rows:
-        by_record[id(row.record)].append(row)
-    for members in by_record.values():
-        if (record := members[0].record) and not (record.legacy and not record.legacy.page):
-            page = record.legacy.page if record.legacy else f"{_page_for(record.sender)}.html"
+    used, pages = {name.casefold() for name in taken}, {}
+    for record in {id(row.record): row.record for row in rows if row.record}.values():
+        if page := record.legacy.page if record.legacy else f"{_page_for(record.sender)}.html":
             while page.casefold() in used:
                 page = f"{page.removesuffix('.html')}+.html"
             used.add(page.casefold())
-            for row in members:
-                row.page = page
+            pages[id(record)] = page
+    return [replace(row, page=pages.get(id(row.record))) for row in rows]
 
 
 def _page_for(sender: Sender) -> str:
@@ -238,6 +226,6 @@ def _page_for(sender: Sender) -> str:
         return f"{safe.replace('_', ' ')}_{id_}_assignsubmission_file_feedback"
     if sender.site is Site.CANVAS:
         id_ = sender.id.rpartition("/")[2]
-        parts = ("" if safe == id_ else safe, "LATE" * sender.is_late, id_, sender.file_id)
+        parts = ("" if safe == id_ else safe, "LATE" if sender.is_late else "", id_, sender.file_id)
         return "_".join([*filter(None, parts), "feedback"])
     return safe

@@ -88,14 +88,15 @@ def find_submissions(
     Late work may be a single student's folder. For that, `is_student` says whose names are known.
     """
     found = [*_listing(source)]
-    os_files = ["/".join(it.parts) for it in found if any(map(_OS_FILE.fullmatch, it.parts))]
-    files = [it for it in found if not any(map(_OS_FILE.fullmatch, it.parts))]
+    os_files = ["/".join(file.parts) for file in found if any(map(_OS_FILE.fullmatch, file.parts))]
+    files = [file for file in found if not any(map(_OS_FILE.fullmatch, file.parts))]
     if is_student and (name := _only_student(source, files, is_student)):
         files = [
-            it if it.parts[0] == name else it._replace(parts=(name, *it.parts)) for it in files
+            file if file.parts[0] == name else file._replace(parts=(name, *file.parts))
+            for file in files
         ]
     else:
-        files = _without_top_folder(files, is_zip=any(it.entry is not None for it in files))
+        files = _without_top_folder(files, is_zip=any(file.entry is not None for file in files))
     sectioned = [pair for pair in map(_section_and_rest, files) if pair[1].parts != ("",)]
     is_canvas = _is_from_canvas([file.parts[0] for _, file in sectioned if len(file.parts) == 1])
     submissions: dict[tuple[str, ...], Submission] = {}
@@ -111,9 +112,9 @@ def find_submissions(
     if not submissions:
         raise SetupError(f"There are no submissions in {source}.")
     ids = Counter(key[:3] for key in submissions)
-    for (*who, section), it in submissions.items():
+    for (*who, section), submission in submissions.items():
         if ids[tuple(who)] > 1:  # Two students of one name, in different sections.
-            it.sender = replace(it.sender, id=f"{section}/{it.sender.id}")
+            submission.sender = replace(submission.sender, id=f"{section}/{submission.sender.id}")
     return [*submissions.values()], os_files
 
 
@@ -144,7 +145,7 @@ def _is_from_canvas(names: list[str]) -> bool:
     """Say whether most names have Canvas's form, and not just by chance like `cs_101_3_a.c`."""
     senders = [found[0] for name in names if (found := _canvas((name,)))]
     files = [(sender.id, sender.file_id) for sender in senders if sender.file_id]
-    is_by_chance = len(set(files)) < len(files) and len({it.name for it in senders}) == 1
+    is_by_chance = len(set(files)) < len(files) and len({other.name for other in senders}) == 1
     return 2 * len(senders) > len(names) and not is_by_chance
 
 
@@ -190,16 +191,18 @@ def _parts_of(path: Path) -> Parts:
 
 def _without_top_folder(files: list[DownloadedFile], *, is_zip: bool) -> list[DownloadedFile]:
     """Drop a folder that holds everything, as zipping or unzipping a folder leaves."""
-    inside = [it._replace(parts=it.parts[1:]) for it in files if it.parts[1:] != ("",)]
-    tops = {it.parts[0] for it in files}
+    inside = [file._replace(parts=file.parts[1:]) for file in files if file.parts[1:] != ("",)]
+    tops = {file.parts[0] for file in files}
     if (
         len(tops) != 1
         or not inside
-        or not all(it.parts for it in inside)
+        or not all(file.parts for file in inside)
         or _MOODLE.fullmatch(min(tops))
     ):
         return files
-    is_from_site = any(site(it.parts) for it in inside for site in (_moodle, _canvas, _blackboard))
+    is_from_site = any(
+        site(file.parts) for file in inside for site in (_moodle, _canvas, _blackboard)
+    )
     return _without_top_folder(inside, is_zip=False) if is_zip or is_from_site else files
 
 

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from webapp.common import files
 from webapp.common.errors import SetupError
@@ -28,45 +29,94 @@ def read_text(path: Path) -> str:
         raise SetupError(f"{path} is not a CSV table ({error}). Save it as CSV UTF-8.") from error
 
 
-def readings_of(text: str) -> Iterator[Table]:
-    """Yield a text's rows for each delimiter in turn, without empty rows and with equal lengths."""
+class Sheet(NamedTuple):
+    """A CSV file with every row and cell as it was saved, and where its table lies."""
+
+    rows: Table
+    delimiter: str
+    header_row: int  # Its index in `rows`.
+    columns: list[int]  # Those that were asked for, and then any others that hold something.
+
+    @property
+    def body(self) -> Table:
+        """The rows below the header, without blank ones and repeated headers."""
+        below, headings = self.rows[self.header_row + 1 :], self.rows[self.header_row]
+        return [row for row in below if "".join(row).strip() and row != headings]
+
+    def cells(self, row: list[str]) -> list[str]:
+        """Return a row's cells in the order of `columns`, without the `'` of `guarded`."""
+        cells = (row[column] for column in self.columns)
+        return [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+
+
+def _reader(lines: Iterable[str], delimiter: str, *, is_strict: bool = False) -> Any:
+    """Return a reader of CSV."""
     csv.field_size_limit(MAX_BYTES)  # One cell of a worksheet may hold a student's whole program.
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=is_strict)
+
+
+def _readings(text: str) -> Iterator[tuple[str, Table]]:
+    """Yield each delimiter in turn, with the rows that it gives, made equally long."""
     for delimiter in ",;\t|":
-        rows = [*csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)]
+        rows = [*_reader(io.StringIO(text), delimiter)]
         width = max(map(len, rows), default=0)
         if width * len(rows) <= MAX_BYTES:
-            yield [row + [""] * (width - len(row)) for row in rows if "".join(row).strip()]
+            yield delimiter, [row + [""] * (width - len(row)) for row in rows]
+
+
+def readings_of(text: str) -> Iterator[Table]:
+    """Yield a text's rows for each delimiter in turn, without the empty ones."""
+    return ([row for row in rows if "".join(row).strip()] for _, rows in _readings(text))
+
+
+def read_sheet(path: Path, names: Sequence[str]) -> Sheet:
+    """Read a file whose table has one column for each of some names."""
+    text = read_text(path)
+    for delimiter, rows in _readings(text):
+        for start, header in enumerate(rows):
+            headings = [*map(normalized, header)]
+            if all(headings.count(name) == 1 for name in names):
+                _refuse_unclosed_quote(path, io.StringIO(text).readlines(), delimiter)
+                used = (n for n in range(len(header)) if any(row[n] for row in rows[start:]))
+                columns = dict.fromkeys([*map(headings.index, names), *used])
+                return Sheet(rows, delimiter, start, [*columns])
+    raise SetupError(f"{path} must have one column each named {', '.join(names)}.")
+
+
+def _refuse_unclosed_quote(path: Path, lines: list[str], delimiter: str) -> None:
+    """Refuse a row that takes in the following lines only because a quotation mark is missing."""
+    reader, start = _reader(lines, delimiter), 0
+    for _ in reader:
+        try:
+            if "".join(lines[start + 1 : reader.line_num]).strip():
+                next(_reader(lines[start : reader.line_num], delimiter, is_strict=True))
+        except csv.Error:
+            problem = f"{path} has a quotation mark on line {start + 1} that is never closed."
+            raise SetupError(f'{problem} Add a " at the end of that cell.') from None
+        start = reader.line_num
 
 
 def read_columns(path: Path, names: Sequence[str]) -> Table:
     """Return a table from its header down, with some columns first and any others after them."""
-    for rows in readings_of(read_text(path)):
-        for start, header in enumerate(rows):
-            headings = [*map(normalized, header)]
-            if all(headings.count(name) == 1 for name in names):
-                order = [*map(headings.index, names)]
-                order += [
-                    n
-                    for n in range(len(header))
-                    if n not in order and any(row[n] for row in rows[start:])
-                ]
-                body = [row for row in rows[start + 1 :] if row != header]
-                return [[_unguarded(row[n]) for n in order] for row in (header, *body)]
-    raise SetupError(f"{path} must have one column each named {', '.join(names)}.")
+    sheet = read_sheet(path, names)
+    return [*map(sheet.cells, (sheet.rows[sheet.header_row], *sheet.body))]
 
 
-def written(rows: Iterable[Iterable[str]]) -> bytes:
-    """Return a table as CSV. A cell that a spreadsheet would take for a formula begins with `'`."""
+def guarded(cell: str) -> str:
+    """Put a `'` before a cell that a spreadsheet would take for a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) and grade_in(cell) is None else cell
+
+
+def guarded_csv(rows: Iterable[Iterable[str]]) -> bytes:
+    """Return a table as CSV, with every cell guarded."""
+    return as_csv(map(guarded, row) for row in rows).encode(errors="replace")
+
+
+def as_csv(rows: Iterable[Iterable[str]], delimiter: str = ",", line_end: str = "\r\n") -> str:
+    """Write rows with every cell as it is."""
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows
-    )
-    return text.getvalue().encode(errors="replace")
-
-
-def _unguarded(cell: str) -> str:
-    """Take off the `'` that `written` puts before a cell."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    csv.writer(text, delimiter=delimiter, lineterminator=line_end).writerows(rows)
+    return text.getvalue()
 
 
 def normalized(cell: str) -> str:
@@ -87,6 +137,12 @@ def number_in(cell: str) -> float | None:
         cell.strip(),
     )
     return float(f"{re.sub('[^0-9]', '', found[1])}.{found[2] or 0}") if found else None
+
+
+def grade_in(cell: str) -> float | None:
+    """Read a number that may be negative, as a site's grade may."""
+    size = number_in(cell.removeprefix("-"))
+    return -size if size and cell.startswith("-") else size
 
 
 def as_cell(number: float | None) -> str:

@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import sys
 from collections.abc import Callable
 from concurrent.futures import as_completed
 from pathlib import Path, PurePosixPath
@@ -17,7 +18,7 @@ from webapp.common.errors import SetupError
 from webapp.common.system import cores
 from webapp.common.text import visible_lines
 from webapp.marking.assignment import Assignment, BuiltProgram, MarkingPolicy, ProgramResult
-from webapp.marking.classroom.results import ClassResults, Findings, Record
+from webapp.marking.classroom.results import TESTS_VERSION, ClassResults, Findings, Record
 from webapp.marking.classroom.unpacking import Work
 from webapp.marking.runner.building import Builder, NotInstalledError, prepare_builder
 from webapp.marking.runner.processes import CannotRunError, worker_pool
@@ -36,10 +37,10 @@ _UNREAD_FORMATS = (
 Progress = Callable[[int, int], None]  # Is told how many submissions are done, and of how many.
 
 
-def run_tests(results: ClassResults, skips_sandbox: bool, progress: Progress) -> list[str]:
-    """Test each submission whose findings are missing or out of date. Return any warnings."""
-    wanted = results.policy.seed, results.policy.rulings
-    records = [record for record in results.records if _needs_testing(record, wanted)]
+def run_tests(
+    results: ClassResults, records: list[Record], skips_sandbox: bool, progress: Progress
+) -> list[str]:
+    """Test some of a class's submissions, and fill in their findings. Return any warnings."""
     if not records:
         return []
     with workspace() as folder:
@@ -49,7 +50,9 @@ def run_tests(results: ClassResults, skips_sandbox: bool, progress: Progress) ->
         with worker_pool(min(cores() + 1, len(records))) as pool:
             pool.submit(require_working, builder).result()
             arguments = results.assignment, results.policy, builder
-            futures = {pool.submit(findings_for, it.work, *arguments): it for it in records}
+            futures = {
+                pool.submit(findings_for, record.work, *arguments): record for record in records
+            }
             progress(0, len(futures))
             for done, future in enumerate(as_completed(futures), 1):
                 futures[future].findings = future.result()  # An error stops the other workers.
@@ -57,12 +60,13 @@ def run_tests(results: ClassResults, skips_sandbox: bool, progress: Progress) ->
     return warnings
 
 
-def _needs_testing(record: Record, wanted: tuple[int, bool]) -> bool:
-    """Say whether a submission has not been tested properly with this seed and these rulings."""
-    found = record.findings
-    return not record.legacy and (
-        not found or found.may_be_our_fault or found.tested_with != wanted
-    )
+def is_out_of_date(record: Record, results: ClassResults, *, retries: bool = False) -> bool:
+    """Say whether a submission lacks today's tests. With `retries`, so does one that we failed."""
+    found, wanted = record.findings, (results.policy.seed, results.policy.rulings)
+    if found is None:
+        return not record.legacy
+    is_current = found.tested_with == wanted and found.tests_version == TESTS_VERSION
+    return not is_current or (retries and found.may_be_our_fault)
 
 
 def _sandbox_for(results: ClassResults, folder: Path) -> tuple[Sandbox, list[str]]:
@@ -75,7 +79,7 @@ def _sandbox_for(results: ClassResults, folder: Path) -> tuple[Sandbox, list[str
         return Sandbox(), [
             "There is no sandbox, so --no-sandbox was used again, as for this folder before."
         ]
-    if os.geteuid() == 0 and sandbox.user is None:
+    if sys.platform == "linux" and os.geteuid() == 0 and sandbox.user is None:
         return sandbox, ["The sandbox ran as root, because it could not switch to the user nobody."]
     return sandbox, []
 
@@ -84,16 +88,15 @@ def findings_for(
     work: Work, assignment: Assignment, policy: MarkingPolicy, builder: Builder
 ) -> Findings:
     """Build and test one submission. An error here does not stop the other submissions."""
-    found = Findings(
-        (policy.seed, policy.rulings), unused_files=sorted([*work.sources, *work.others])
-    )
+    found = Findings((policy.seed, policy.rulings), tests_version=TESTS_VERSION)
+    found.unused_files = sorted([*work.sources, *work.others])
     sources = {PurePosixPath(path): text for path, text in work.sources.items()}
     found.highlighted = {str(path): _highlighted(path, text) for path, text in sources.items()}
     projects = projects_in(sources)
     found.problem, found.may_be_our_fault = _why_untestable(work, projects)
     try:
         if not found.problem:
-            tested = [_test(it, sources, assignment, policy, builder) for it in projects]
+            tested = [_test(project, sources, assignment, policy, builder) for project in projects]
             found.programs = msgspec.json.encode([result for result, _ in tested]).decode()
             used = {str(path) for _, paths in tested for path in paths}
             found.unused_files = [name for name in found.unused_files if name not in used]

@@ -139,12 +139,14 @@ class _Unpacker:
             raise _BadArchiveError(f"It has over {MAX_SOURCES} source files.")
         while str(path) in self.work.sources:  # As when one file was handed in twice.
             path = path.with_stem(f"{path.stem}+")
-        self.work.sources[str(path)] = files.decode(data)
+        self.work.sources[str(path)] = files.decode(data, is_source=True)
 
     def _require_within_limits(self, parts: Parts, size: int) -> None:
         """Refuse a path that leads outside, and a submission that is too large or too deep."""
         self._count, self._bytes = self._count + 1, self._bytes + size
-        if any(it == ".." or it.startswith("/") or re.fullmatch(r"\w:", it) for it in parts):
+        if any(
+            part == ".." or part.startswith("/") or re.fullmatch(r"\w:", part) for part in parts
+        ):
             raise _BadArchiveError("An archive has a path that leads outside it.")
         if len(parts) - 1 > MAX_FOLDER_DEPTH:
             raise _BadArchiveError(f"The folders lie more than {MAX_FOLDER_DEPTH} deep.")

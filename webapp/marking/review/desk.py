@@ -1,38 +1,32 @@
-"""Reads a results folder for review, and saves decisions in it.
+"""What the review pages ask of a results folder.
 
 Nothing is kept in memory between two requests. So another tab, a restart, a run of `mark` or an
-edit in a spreadsheet is always seen.
+edit in a spreadsheet is always seen. Only `Desk.save` writes.
 """
 
-import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from webapp.common.errors import SetupError
 from webapp.marking.assignment import Status
-from webapp.marking.classroom.decisions import DECISIONS, Decision, DecisionsTable
+from webapp.marking.classroom.decisions import Decision
 from webapp.marking.classroom.folder import ResultsFolder
-from webapp.marking.classroom.pipeline import publish, rows_in, sync_decisions
 from webapp.marking.classroom.results import ClassResults, KnownDecision
-from webapp.marking.classroom.rows import StudentRow, give_marks
+from webapp.marking.classroom.rows import StudentRow
+from webapp.marking.classroom.state import ClassState, refresh, state_of
 
 
 class Desk:
-    """A results folder as it is now. `open_desk` makes one."""
+    """A results folder as it is now, for one request and at most one save. See `open_desk`."""
 
-    def __init__(self, folder: ResultsFolder, results: ClassResults) -> None:
-        self._folder, self.results = folder, results
-        self.rows = rows_in(folder, results)
-        self._table = DecisionsTable(folder.path, {row.id for row in self.rows})
-        self.notices = self._restore_lost_decisions()
-        before = dict(results.decisions)
-        self.notices += sync_decisions(results, self.rows, folder)
-        if results.decisions == before:
-            give_marks(self.rows, results)
-        else:
-            self.notices += publish(folder, results, self.rows)
+    def __init__(self, folder: ResultsFolder, stored: ClassResults) -> None:
+        self._folder, self._stored = folder, stored
+        self.state = state_of(folder, stored)
+        self.results, self.rows, self._table, self.notices = self.state
+        # Whether decisions.csv has been edited since the files to upload were written.
+        self.is_behind = self.results.decisions != stored.decisions or self._table.is_changed
 
     @property
     def to_review(self) -> list[StudentRow]:
@@ -51,53 +45,38 @@ class Desk:
 
     def earlier_comments(self) -> list[str]:
         """Return the comments so far, the commonest first, and of those the newest first."""
-        comments = (it.decision.comment for it in reversed(self.results.decisions.values()))
+        comments = (known.decision.comment for known in reversed(self.results.decisions.values()))
         return [comment for comment, _ in Counter(comments).most_common() if comment]
 
-    def group_of(self, row: StudentRow) -> list[StudentRow]:
-        """Return a row, and those who share its work and its decision and have no other grade."""
+    def sharing_work_with(self, row: StudentRow) -> list[StudentRow]:
+        """Return the other members of a student's group."""
+        members = (other for other in self.rows if row.record and other.record is row.record)
+        return [member for member in members if member is not row]
+
+    def also_decided_with(self, row: StudentRow) -> list[StudentRow]:
+        """Return the members who get a student's decision: those without any other mark."""
         return [
-            it
-            for it in self.rows
-            if it is row
-            or (
-                row.record
-                and it.record is row.record
-                and it.decision == row.decision
-                and not (it.has_roster_grade or row.has_roster_grade)
-            )
+            other
+            for other in self.sharing_work_with(row)
+            if other.decision == row.decision
+            and not (other.has_roster_grade or row.has_roster_grade)
         ]
 
-    def decide(self, row: StudentRow, decision: Decision) -> None:
-        """Save a decision, for the student and for the rest of `group_of`."""
-        for member in self.group_of(row):
-            self._table.set(member.id, decision)
-            self.results.decisions.pop(member.id, None)
-            if decision:
-                self.results.decisions[member.id] = KnownDecision(
-                    decision, member.fingerprint, True
-                )
-        self._folder.write_instructors_file(DECISIONS, self._table.as_bytes())
-        self.rows = rows_in(self._folder, self.results)
-        self.notices += publish(self._folder, self.results, self.rows)
+    def decide(self, row: StudentRow, decision: Decision) -> list[str]:
+        """Save a decision, also for `also_decided_with`. Return any notices."""
+        members, in_file, made = (row, *self.also_decided_with(row)), self._table.decisions(), {}
+        for member in members:
+            known = self.results.decisions.get(member.id)
+            replaced = [*(known.replaced if known else ()), in_file.get(member.id)]
+            older = tuple(dict.fromkeys(each for each in replaced if each is not None))
+            made[member.id] = KnownDecision(decision, member.fingerprint, True, older)
+        return self.save(made).notices
 
-    def _restore_lost_decisions(self) -> list[str]:
-        """Put back the rows that a spreadsheet has dropped by saving an older copy of the file."""
-        in_file = self._table.decisions()
-        lost = {
-            id_: it
-            for id_, it in self.results.decisions.items()
-            if it.is_from_review and id_ not in in_file
-        }
-        if not lost:
-            return []
-        for id_, known in lost.items():
-            self._table.set(id_, known.decision)
-        self._folder.write_instructors_file(DECISIONS, self._table.as_bytes())
-        return [
-            f"{DECISIONS} had lost the decisions on {', '.join(lost)}, so they were put back. To "
-            "withdraw one, empty its mark and its comment."
-        ]
+    def save(self, made: Mapping[str, KnownDecision] | None = None) -> ClassState:
+        """Write every file, with any decisions that are being made."""
+        state = refresh(self._folder, self._stored, made or {})
+        self.results, self.rows = state.results, state.rows
+        return state
 
 
 @contextmanager
@@ -108,8 +87,3 @@ def open_desk(path: Path) -> Iterator[Desk]:
         if (results := folder.load()) is None:
             raise SetupError(f"{path} holds no results of mark.")
         yield Desk(folder, results)
-
-
-def version_of(row: StudentRow) -> str:
-    """Return a text that changes when a row's files or its decision do. A form carries it."""
-    return hashlib.sha256(ascii((row.fingerprint, row.decision)).encode()).hexdigest()[:16]

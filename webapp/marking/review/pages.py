@@ -6,7 +6,7 @@ import secrets
 import socket
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +16,14 @@ from werkzeug.serving import make_server
 
 from webapp.common.errors import SetupError
 from webapp.common.system import ROOT
+from webapp.common.version import VERSION
 from webapp.handout.files import style_sheets
 from webapp.marking.classroom import reports
-from webapp.marking.classroom.decisions import KEEP, Decision, decision_in, tidy_comment
+from webapp.marking.classroom.decisions import Decision, decision_in, tidy_comment
+from webapp.marking.classroom.notes import note_on_missing_page, standing_notes
 from webapp.marking.classroom.rows import StudentRow
 from webapp.marking.classroom.tables import as_cell
-from webapp.marking.review.desk import Desk, open_desk, version_of
+from webapp.marking.review.desk import Desk, open_desk
 
 blueprint = Blueprint("review", __name__)
 HOST = "127.0.0.1"
@@ -37,8 +39,8 @@ HEADERS = {
 }
 
 
-def serve(folder: Path, port: int, announce: Callable[[str], None]) -> None:
-    """Serve a folder's review pages until the process is stopped. `announce` gets their address."""
+def serve(folder: Path, port: int, say: Callable[[str], None]) -> None:
+    """Serve a folder's review pages until the process is stopped. `say` prints a line."""
     token = secrets.token_urlsafe(24)
     app = create_review_app(folder, token)
     try:
@@ -48,19 +50,24 @@ def serve(folder: Path, port: int, announce: Callable[[str], None]) -> None:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # Its log would repeat the token.
     with listener:
         server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
-        announce(f"http://{HOST}:{listener.getsockname()[1]}/{token}/")
+        say(f"Review at http://{HOST}:{listener.getsockname()[1]}/{token}/")
+        say("Press Ctrl-C to stop.")
         try:
             server.serve_forever()
         finally:
-            with suppress(SetupError), open_desk(folder):
-                pass  # Opening the folder takes in any last edit of decisions.csv.
+            with open_desk(folder) as desk:
+                state = desk.save()
+            for notice in (*app.config["TOLD"], *state.notices, *standing_notes(state)):
+                say(f"Note: {notice}")
 
 
 def create_review_app(folder: Path, token: str) -> Flask:
     """Return the application. Raises `SetupError` if the folder cannot be reviewed."""
     app = Flask(__name__, static_folder=None)
-    with open_desk(folder) as desk:
-        app.config.update(FOLDER=folder, NOTICES=deque(desk.notices), MAX_CONTENT_LENGTH=2**20)
+    # A notice goes on the next page. Another tab may get that, so it is also printed at the end.
+    app.config.update(FOLDER=folder, UNSHOWN=deque(), TOLD=[], MAX_CONTENT_LENGTH=2**20)
+    with open_desk(folder) as desk, app.app_context():
+        _tell(desk.save().notices)
     app.register_blueprint(blueprint, url_prefix=f"/{token}")
 
     @app.before_request
@@ -82,7 +89,7 @@ def create_review_app(folder: Path, token: str) -> Flask:
 def overview() -> str:
     """List who is left, and then everyone else."""
     with open_desk(current_app.config["FOLDER"]) as desk:
-        return _render("list.html", desk)
+        return _render("list.html", desk, standing_notes=standing_notes(desk.state))
 
 
 @blueprint.get("/student")
@@ -90,17 +97,33 @@ def student() -> str:
     """Show all that a decision on one student needs."""
     with open_desk(current_app.config["FOLDER"]) as desk:
         row = desk.row(request.args.get("id")) or abort(404)
-        return _student_page(desk, row, _offered_mark(row), row.decision.comment)
+        offered = _offered(desk, row)
+        return _student_page(desk, row, offered.cell, offered.comment)
 
 
-def _offered_mark(row: StudentRow) -> str:
-    """Return what the box for the mark starts with. Enter alone never replaces a site's grade."""
+def _offered(desk: Desk, row: StudentRow) -> Decision:
+    """Return what the form starts with. Enter alone never replaces a site's grade."""
     if row.is_decided:
-        return row.decision.cell
+        return row.decision
+    comment = "" if row.decision.cell else row.decision.comment  # Not one about earlier files.
     if row.has_roster_grade and not row.is_for_gradebook:
-        return KEEP
-    marks = row.suggested, row.assessment.mark, None if row.assessment.programs else row.mark
-    return as_cell(next((mark for mark in marks if mark is not None), None))
+        return Decision(None, comment, keeps_grade=True)
+    group = (other.decision.mark for other in desk.sharing_work_with(row) if other.is_decided)
+    marks = (
+        *group,
+        row.suggested,
+        row.assessment.mark,
+        None if row.assessment.programs else row.mark,
+    )
+    return Decision(next((mark for mark in marks if mark is not None), None), comment)
+
+
+@blueprint.post("/")
+def write_files() -> ResponseReturnValue:
+    """Take an edit of decisions.csv into the files to upload."""
+    with open_desk(current_app.config["FOLDER"]) as desk:
+        _tell(desk.save().notices)
+    return redirect(url_for(".overview"), 303)
 
 
 @blueprint.post("/student")
@@ -115,18 +138,13 @@ def decide() -> ResponseReturnValue:
             )
         except ValueError as error:
             return _student_page(desk, row, typed, comment, str(error)), 400
-        if request.form.get("version") != version_of(row) and not (
-            row.is_decided and row.decision == decision
-        ):
-            problem = (
-                "Not saved, because this student's files or decision changed after you opened the "
-                f"page. The decision is now: {row.decision}. The tests now point to the mark: "
-                f"{as_cell(row.suggested or row.assessment.mark) or 'none'}. Save again to use "
-                "what you typed."
-            )
+        changed = _changed_since(request.form.get("version", ""), row)
+        if changed and not (row.is_decided and row.decision == decision):
+            problem = f"Not saved, as this page was out of date. {changed} Save again to confirm."
             return _student_page(desk, row, typed, comment, problem), 409
-        desk.decide(row, decision)
-        current_app.config["NOTICES"] += desk.notices
+        _tell(desk.decide(row, decision))
+        if decision.comment and not row.page:
+            _tell([note_on_missing_page(row)])
         following = row if "withdraw" in request.form else desk.next_after(row)
     address = url_for(".student", id=following.id) if following else url_for(".overview")
     return redirect(address, 303)
@@ -150,7 +168,7 @@ def script() -> Response:
 def cannot_use_folder(error: Exception) -> ResponseReturnValue:
     """Say what to put right. A decision that was being sent is shown, and can be sent again."""
     template = reports.templates().get_template("marking/review/problem.html")
-    page = template.render(problem=str(error), typed=request.form, url_for=url_for)
+    page = template.render(problem=str(error), typed=request.form, url_for=url_for, version=VERSION)
     return page, 500
 
 
@@ -164,20 +182,45 @@ def _decision_of(row: StudentRow, typed: str, comment: str) -> Decision:
     return decision
 
 
+def _facts_about(row: StudentRow) -> dict[str, str]:
+    """Return what a decision rests on: a sentence on each fact, by a short hash of that fact."""
+    mark = as_cell(row.suggested or row.assessment.mark) or "none"
+    facts = {
+        ("files", row.fingerprint): "The student's files have changed.",
+        ("tests", mark): f"The tests now point to the mark: {mark}.",
+        ("decision", row.decision): f"The decision is now: {row.decision}.",
+        ("roster", row.held): f"The roster now holds: {row.held or 'no grade'}.",
+    }
+    return {sha256(ascii(fact).encode()).hexdigest()[:8]: text for fact, text in facts.items()}
+
+
+def _changed_since(version: str, row: StudentRow) -> str:
+    """Say what has changed since a form was made. Its version lists the hashes of its facts."""
+    return " ".join(text for key, text in _facts_about(row).items() if key not in version)
+
+
+def _tell(notices: list[str]) -> None:
+    """Keep some notices for the next page, and for the terminal."""
+    current_app.config["UNSHOWN"] += notices
+    current_app.config["TOLD"] += notices
+
+
 def _student_page(desk: Desk, row: StudentRow, mark: str, comment: str, problem: str = "") -> str:
     """Render one student, with the form filled in."""
-    form = {"mark": mark, "comment": comment, "problem": problem, "version": version_of(row)}
+    version = "-".join(_facts_about(row))
+    form = {"mark": mark, "comment": comment, "problem": problem, "version": version}
     return _render("student.html", desk, row=row, form=form)
 
 
 def _render(template: str, desk: Desk, **values: Any) -> str:
     """Render a page, with the notices that have not been shown yet."""
-    waiting = current_app.config["NOTICES"]
+    waiting = current_app.config["UNSHOWN"]
     notices = [*(waiting.popleft() for _ in range(len(waiting))), *desk.notices]
     values |= {"desk": desk, "notices": notices, "folder": current_app.config["FOLDER"]}
-    return reports.render(f"marking/review/{template}", desk.results, url_for=url_for, **values)
+    values |= {"url_for": url_for, "version": VERSION}
+    return reports.render(f"marking/review/{template}", desk.results, **values)
 
 
 def _file(name: str) -> str:
-    """Return one of the files beside the review pages' templates."""
-    return (ROOT / "templates/marking/review" / name).read_text(encoding="utf-8")
+    """Return the review pages' own script or style sheet."""
+    return (ROOT / "static/review" / name).read_text(encoding="utf-8")

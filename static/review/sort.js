@@ -2,12 +2,13 @@
 for (const heading of document.querySelectorAll("thead button")) {
   heading.addEventListener("click", () => {
     const cell = heading.parentElement;
-    const direction = cell.ariaSort === "ascending" ? -1 : 1;
+    const direction = cell.getAttribute("aria-sort") === "ascending" ? -1 : 1;
     const body = cell.closest("table").tBodies[0];
     const text = (row) => row.cells[cell.cellIndex]?.textContent ?? "";
-    const order = (a, b) => direction * text(a).localeCompare(text(b), "en", { numeric: true });
+    const compare = (a, b) => parseFloat(a) - parseFloat(b) || a.localeCompare(b, "en", { numeric: true });
+    const order = (a, b) => direction * compare(text(a), text(b));
     body.append(...[...body.rows].sort(order));
-    for (const other of cell.parentElement.cells) other.ariaSort = null;
-    cell.ariaSort = direction > 0 ? "ascending" : "descending";
+    for (const other of cell.parentElement.cells) other.removeAttribute("aria-sort");
+    cell.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
   });
 }

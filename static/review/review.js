@@ -22,10 +22,12 @@ addEventListener("click", ({ target }) => {
 addEventListener("keydown", (event) => {
   // A held Enter would accept one suggestion after another, unseen.
   if (event.key === "Enter" && event.repeat && event.target.id !== "comment") event.preventDefault();
-  else if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form?.requestSubmit();
+  else if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form?.querySelector(".primary").click();
   const key = event.altKey && !event.ctrlKey && event.code.replace(/^(Key|Digit)/, "");
   const control = key && document.querySelector(`[data-key="${key}"]`);
-  if (!control) return;
+  // On a Mac, Option and a key type another character, which belongs in the comment.
+  const isTyping = event.target.id === "comment" && event.key.toUpperCase() !== key;
+  if (!control || isTyping) return;
   event.preventDefault();
   control.click();
 });
