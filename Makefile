@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 # The commit that the benchmark compares the server with.
-RELEASE ?= 4c297b9
+RELEASE ?= 9dfc7fc
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
@@ -20,6 +20,7 @@ lint: $(VENV)/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports --no-logo
 
 bench: $(VENV)/dev-installed $(VENV)/$(RELEASE)/bin/blackjack-lab

@@ -4,11 +4,13 @@ import operator
 import os
 import sys
 
-from tests.bench import class_page, growth, load, marking, odds
+from tests.bench import class_page, growth, load, marking, match, odds
 
 PARTS = {
     "throughput": load.throughput,
+    "disk": load.slow_disk,
     "crowd": load.crowd,
+    "match": match.measure,
     "visitors": load.visitors,
     "neighbours": load.neighbours,
     "checks": load.checks,
@@ -28,5 +30,5 @@ for part in sys.argv[1:] or PARTS:
         is_met = TESTS[test](figure, target)
         missed += not is_met
         verdict = "met" if is_met else "MISSED"
-        print(f"{name:<44}{figure:8.2f}  {test} {target:<5} {verdict:<7}{detail}", flush=True)
+        print(f"{name:<48}{figure:8.2f}  {test} {target:<5} {verdict:<7}{detail}", flush=True)
 sys.exit(bool(missed))

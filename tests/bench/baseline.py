@@ -10,6 +10,7 @@ PAGE = '<p>{{ count }}</p><form method="post">{{ form.csrf_token }}<button>Add</
 
 app = Flask(__name__)
 app.secret_key = "only for the benchmark"
+app.config["DATABASE_PATHS"] = ("/cherries/",)  # So that it gets the same threads as our game.
 app.jinja_loader = DictLoader({"page.html": PAGE})
 
 

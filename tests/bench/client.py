@@ -58,12 +58,15 @@ async def play(port, seconds, delay=0.0, pace=0.0):
     return times
 
 
-async def visit(port, delay):
+async def visit(port, delay, more=()):
     """Fetch a page and its files with an empty cache. Return how long that took."""
     await asyncio.sleep(delay)
     began, browser = time.perf_counter(), await Connection().open(port)
     page = await browser.request(b"GET", b"/cherries/", [200])
-    for address in re.findall(rb'<(?:link|script)[^>]*?(?:href|src)="([^"]+)"', page):
+    linked = re.findall(
+        rb'<(?:link rel="(?:icon|stylesheet)"|script)[^>]*?(?:href|src)="([^"]+)"', page
+    )
+    for address in (*linked, *more):
         await browser.request(b"GET", address, [200])
     browser.writer.close()
     return time.perf_counter() - began

@@ -3,10 +3,12 @@
 import asyncio
 import os
 import resource
+import subprocess
 import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from statistics import mean, median, quantiles
 from urllib.parse import urlencode, urlsplit
 
@@ -24,13 +26,16 @@ RELEASED = (os.environ.get("RELEASED_COMMAND"), "serve")
 
 
 @contextmanager
-def servers(*commands):
+def servers(*commands, env=None):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096), hard))
     with ExitStack() as stack:
         folders = [stack.enter_context(tempfile.TemporaryDirectory()) for _ in commands]
         pairs = zip(folders, commands, strict=True)
-        yield [stack.enter_context(Server(folder, command=command)) for folder, command in pairs]
+        yield [
+            stack.enter_context(Server(folder, command=command, env=env))
+            for folder, command in pairs
+        ]
 
 
 def port_of(server):
@@ -50,25 +55,41 @@ def in_turns(measure, contenders, turns):
     return map(median, zip(*figures[1:], strict=True))
 
 
-def throughput():
-    def moves_per_second(port):
-        began = time.perf_counter()
-        moves = sum(map(len, together(play(port, 3) for _ in range(50))))
-        return moves / (time.perf_counter() - began)
+def moves_per_second(port):
+    began = time.perf_counter()
+    moves = sum(map(len, together(play(port, 3) for _ in range(50))))
+    return moves / (time.perf_counter() - began)
 
+
+def throughput():
     with servers(OURS, BASELINE, RELEASED) as contenders:
-        rate, bare, released = in_turns(moves_per_second, contenders, 5)
-    for name, other, target in (("bare Flask", bare, 0.4), ("the release", released, 1.3)):
+        rate, bare, released = in_turns(moves_per_second, contenders, 15)
+    for name, other, target in (("bare Flask", bare, 0.4), ("the release", released, 1)):
         detail = f"{rate:.0f} against {other:.0f} moves/s"
         yield f"50 players, against {name}", rate / other, ">=", target, detail
 
 
+def slow_disk():
+    """Compare with the release again, with 4 ms added to every sync of both servers."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, library = Path(__file__).with_name("slow_disk.c"), f"{folder}/slow_disk.so"
+        subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library, "-ldl"], check=True)
+        with servers(OURS, RELEASED, env={"LD_PRELOAD": library}) as contenders:
+            rate, released = in_turns(moves_per_second, contenders, 5)
+    detail = f"{rate:.0f} against {released:.0f} moves/s"
+    yield "50 players on a slow disk, against the release", rate / released, ">=", 1.6, detail
+
+
 def visitors():
-    def median_wait(port):
-        return median(together(visit(port, n / 60) for n in range(300)))
+    def median_wait(port, more=()):
+        return median(together(visit(port, n / 60, more) for n in range(300)))
 
     with servers(OURS, RELEASED) as contenders:
-        wait, released = in_turns(median_wait, contenders, 2)
+        wait, released = in_turns(median_wait, contenders, 5)
+        modules = [f"/static/{path.name}".encode() for path in Path("static").glob("*.js")]
+        apart = median_wait(port_of(contenders[0]), modules[1:])
+    detail = f"{wait * 1000:.1f} ms against {apart * 1000:.1f} ms"
+    yield "Joined scripts, against modules: times faster", apart / wait, ">=", 1, detail
     detail = f"{wait * 1000:.1f} ms against {released * 1000:.1f} ms"
     yield "300 cold visitors in 5 s: times faster", released / wait, ">=", 0.9, detail
 

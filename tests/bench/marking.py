@@ -44,7 +44,7 @@ def measure():
         assert (folder / "out/marks.csv").read_text().count(",marked,") == 120
         baseline = (before + after) / 2
         detail = f"{seconds:.1f} s against {baseline:.1f} s"
-        yield "120 programs: times as long as compiling", seconds / baseline, "<=", 7, detail
+        yield "120 programs: times as long as compiling", seconds / baseline, "<=", 6, detail
         yield "120 programs: MB", memory / 1e6, "<=", 300, "the resident sizes of all processes"
         (folder / "in/late.c").write_text(TEXTBOOK)
         update = marked(folder, mode="--update")[0]
