@@ -17,13 +17,13 @@ OFFER, DEALER = "Another card (1:Yes/0:No): 0\n", "Enter dealer's total: 17\n"
 END = "Another game (1:Yes/0:No): 0\n"
 
 
-def results_in(level):
-    """Return the last turn of every game in the cases that count."""
+def turns_in(level):
+    """Return every turn of the cases that count."""
     turns = []
     for case in (case for case in cases_for(level) if not case.rests_on_ruling):
         answers = list(case.answers)
         turns += playback.run(level, lambda turn, left=answers: turn.question.read(left.pop(0)))
-    return [turn for turn in turns if turn.result]
+    return turns
 
 
 def reachable(level):
@@ -42,11 +42,18 @@ def reachable(level):
 
 @pytest.mark.parametrize("level", Level)
 def test_the_cases_that_count_cover_every_card_total_and_result(level):
-    ends = results_in(level)
+    ends = [turn for turn in turns_in(level) if turn.result]
     assert {card for turn in ends for card in turn.cards} == set(range(1, 14))
     assert reachable(level) <= {(turn.hand.hard_total, turn.cards.count(1)) for turn in ends}
     played = {(turn.hand.best_total, turn.dealer_total) for turn in ends}
     assert set(product(range(16, 22), range(17, 27))) <= played
+
+
+@pytest.mark.parametrize("level", Level)
+def test_every_question_gets_a_wrong_answer_that_one_byte_would_make_right(level):
+    answered = [turn for turn in turns_in(level) if turn.answer]
+    wrapped = [turn for turn in answered if int(turn.answer.text) - 256 in turn.question.valid]
+    assert {turn.question for turn in wrapped} == {turn.question for turn in answered}
 
 
 @pytest.mark.parametrize(

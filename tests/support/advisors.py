@@ -128,6 +128,12 @@ LOGIC = {
     "accepts 16": textbook("dealer >= 17", "dealer >= 16"),
     "any number is yes": textbook("answer == 0 || answer == 1", "1"),
     "three cards at most": by_lines("best >= LIMIT ||", "best >= LIMIT || num == 3 ||"),
+    "nineteen cards at most": by_lines("best >= LIMIT ||", "best >= LIMIT || num == 19 ||"),
+    "a card kept in one byte": textbook(
+        "card < 1 || card > 13", "(card = (char)card) < 1 || card > 13"
+    ),
+    "a total kept in one byte": textbook("dealer >= 17", "(dealer = (char)dealer) >= 17"),
+    "a yes kept in one byte": textbook("answer == 0 ||", "(answer = (char)answer) == 0 ||"),
     "questions swapped": textbook("value == 1", "value == 0"),
     "totals the wrong way round": textbook("total, *pHighestTotal);", "*pHighestTotal, total);"),
     "no error line": by_lines("puts(error);", ""),

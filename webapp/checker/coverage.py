@@ -16,6 +16,8 @@ from webapp.blackjack import ACE, BLACKJACK, KING
 
 MOST_ACES = 4  # Beside other cards.
 MOST_ACES_ALONE = 11  # Eleven aces make a soft 21, and then no card is offered.
+LONGEST_HAND = (*[ACE] * 10, 2, *[ACE] * 8, 10)  # The 2 skips that soft 21, and the 10 goes over.
+BYTE = 256  # A C program that keeps an answer in a `char` takes 257 for 1.
 Answers = tuple[int, ...]  # Those of one game, without the last one, to `Another game`.
 
 
@@ -34,8 +36,11 @@ def every_total(level: Level) -> list[Answers]:
 
 
 def every_bust(level: Level) -> list[Answers]:
-    """Go over 21 with every hard total, and with each number of aces."""
-    return _sorted(_entered(hand) for hand in _hands(level) if hand.lost)
+    """Go over 21 with every hard total, with each number of aces, and with the longest hand."""
+    hands = (*_hands(level), hand_of(LONGEST_HAND))
+    return _sorted(
+        _entered(hand) for hand in hands if hand.lost and len(hand.cards) <= level.most_cards
+    )
 
 
 def every_result(level: Level) -> list[Answers]:
@@ -92,11 +97,12 @@ def _every_card(level: Level) -> Iterator[Answers]:
 
 def _wrong_answers(level: Level) -> Iterator[Answers]:
     """Give answers that are a little and far out of range, at each question of one game."""
-    cards = (KING + 2, ACE - 2, 99)
-    totals = (DEALER_HIGHEST + 2, DEALER_LOWEST - 2, -20, 99)
-    third_card = (YES + 2, NO - 2, YES, *cards, 2) if level.most_cards > OPENING_CARDS else ()
+    cards = (KING + 2, ACE - 2, 99, BYTE + ACE)
+    totals = (DEALER_HIGHEST + 2, DEALER_LOWEST - 2, -20, 99, BYTE + DEALER_LOWEST)
+    choices = (YES + 2, NO - 2, BYTE + YES)
+    third_card = (*choices, YES, *cards, 2) if level.most_cards > OPENING_CARDS else ()
     stand = (YES + 1, NO) if level is Level.UNLIMITED else ()
-    yield (*cards, 9, *cards, 8, *third_card, *stand, *totals, 19)
+    yield (*cards, 9, *cards, 8, *third_card, *stand, *totals, 19, *choices)
 
 
 @cache
