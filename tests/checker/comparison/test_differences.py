@@ -17,6 +17,10 @@ PIPED = (
     "Enter card (1-13): Enter card (1-13): Total(s): 20\n"
     "Enter dealer's total: YOU WON!!\nAnother game (1:Yes/0:No): "
 )
+HARD_21 = "Enter card (1-13): 10\nEnter card (1-13): 5\nTotal(s): 15\n"
+HARD_21 += "Another card (1:Yes/0:No): 1\nEnter card (1-13): 6\n"
+OFFER, DEALER = "Another card (1:Yes/0:No): 0\n", "Enter dealer's total: 17\n"
+END = "Another game (1:Yes/0:No): 0\n"
 
 
 def doubted(report):
@@ -256,3 +260,32 @@ def test_any_jumble_gets_a_report_or_a_clear_refusal(parts, inputs):
             explanation.problem and explanation.rule
             for explanation, _ in wording.mistakes(report, 99)[0]
         )
+
+
+@pytest.mark.parametrize(
+    ("rest", "rest_on_the_ruling"),
+    [
+        (f"Total(s): 21\n{DEALER}YOU WON!!\n", [True]),
+        (f"Total(s): 21\n{OFFER}{DEALER}YOU WON!!\n", [True, True]),
+        (f"{OFFER}{DEALER}YOU LOST!!\n", [True, False]),
+        (f"Total(s): 21, 31\n{DEALER}YOU WON!!\n", [False]),
+        ("YOU LOST!!\n", [False]),
+    ],
+)
+def test_on_a_hard_21_only_the_totals_and_the_offer_rest_on_our_ruling(rest, rest_on_the_ruling):
+    report = check(UNLIMITED, HARD_21 + rest + END)
+    assert [bool(difference.ruling) for difference in report.differences] == rest_on_the_ruling
+    assert ("leaves a choice" in wording.headline(report)) == all(rest_on_the_ruling)
+
+
+def test_totals_that_are_all_one_too_high_are_one_mistake():
+    text = "\n".join(talk("2-card", "5 4 17 1 12 4 17 0")[0])
+    report = check(TWO, text.replace("): 9", "): 10").replace("): 14", "): 15"))
+    (mistake,), _ = wording.mistakes(report, 10)
+    assert len(mistake.lines) == 2
+
+
+def test_a_line_break_after_each_card_prompt_differs():
+    text = "\n".join(talk("2-card", "14 5 4 17 0")[0])
+    assert check(TWO, text).verdict == "match"
+    assert check(TWO, text.replace("(1-13): ", "(1-13): \n")).verdict == "differs"
