@@ -1,7 +1,7 @@
 """Games that together cover the advisor's logic, which the short cases only sample.
 
-That logic depends on just three things: the hard total, the number of aces, and the dealer's total.
-So a few hundred games can try them all. A list has its shortest games first, except for
+A game's result depends on just three things: the hard total, the number of aces, and the dealer's
+total. So a few hundred games can try them all. A list has its shortest games first, except for
 `every_restart`, which tests that one game leaves nothing behind for the next.
 """
 
@@ -14,17 +14,19 @@ from webapp.advisor.playback import Hand, hand_of
 from webapp.advisor.program import DEALER_HIGHEST, DEALER_LOWEST, NO, OPENING_CARDS, YES
 from webapp.blackjack import ACE, BLACKJACK, KING
 
-MOST_ACES = 4  # Beside other cards.
+MOST_ACES = 4  # The most aces that are tried in every total of a hand with other cards.
 MOST_ACES_ALONE = 11  # Eleven aces make a soft 21, and then no card is offered.
-LONGEST_HAND = (*[ACE] * 10, 2, *[ACE] * 8, 10)  # The 2 skips that soft 21, and the 10 goes over.
+# A hand of 20 cards that goes over 21. An eleventh ace would end it early, so a 2 comes instead.
+LONGEST_HAND = (*[ACE] * 10, 2, *[ACE] * 8, 10)
 BYTE = 256  # A C program that keeps an answer in a `char` takes 257 for 1.
-Answers = tuple[int, ...]  # Those of one game, without the last one, to `Another game`.
+Answers = tuple[int, ...]  # One game's answers, without the final 1 or 0 for `Another game`.
 
 
 def every_total(level: Level) -> list[Answers]:
     """End a game on every hard total under 22, with each number of aces.
 
-    The dealer ties where that is possible, since a tie shows any error in the best total.
+    The dealer ties where that is possible, since a tie shows any error in the best total. A hard 21
+    at the unlimited level is left to `every_hard_21`.
     """
     hands = (hand for hand in _hands(level) if not (hand.lost or _needs_our_ruling(hand, level)))
     only_aces = (hand_of([ACE] * count) for count in range(MOST_ACES + 1, MOST_ACES_ALONE + 1))
@@ -46,8 +48,8 @@ def every_bust(level: Level) -> list[Answers]:
 def every_result(level: Level) -> list[Answers]:
     """Play each best total from 16 to 21 against each of the dealer's totals.
 
-    Lower totals meet a dealer who is over 21. These games also bring every card in every place,
-    and wrong answers at every question.
+    Lower totals meet a dealer who is over 21. These games also bring every card in each of the
+    first three places, and wrong answers at every question.
     """
     hands = [hand_of((10, second)) for second in (6, 7, 8, 9, 10, ACE)]
     games = [_game(hand, level, dealer) for hand in hands for dealer in DEALER_TOTAL.valid]
