@@ -66,8 +66,10 @@ def mark_class(job: MarkingJob, progress: Progress) -> ClassState:
         # This is empty, unless another run has changed the options or the work meanwhile.
         untested = [record for record in results.records if is_out_of_date(record, results)]
         warnings += run_tests(results, untested, job.skips_sandbox, progress)
-        renamed = _new_ids(before, state_of(folder, results)) if before else {}
-        state = refresh(folder, results, renamed=renamed)
+        state = state_of(folder, results)
+        if before and (renamed := _new_ids(before, state)):
+            state = state_of(folder, results, renamed=renamed)
+        state = refresh(folder, state)
     if before:
         warnings += [*before.notices, *notes_on_changes(before.rows, state.rows)]
     return state._replace(notices=[*warnings, *state.notices, *standing_notes(state)])

@@ -57,18 +57,13 @@ def state_of(
     return ClassState(results, [with_mark(row, results) for row in rows], table, notices)
 
 
-def refresh(
-    folder: ResultsFolder,
-    results: ClassResults,
-    new_decisions: Mapping[str, KnownDecision] = _NOTHING,
-    renamed: Mapping[str, str] = _NOTHING,
-) -> ClassState:
-    """Bring every file of a folder up to date."""
-    state = state_of(folder, results, new_decisions, renamed)
+def refresh(folder: ResultsFolder, state: ClassState) -> ClassState:
+    """Write every file of a folder, from a state that was read under the same lock."""
     if state.table.is_changed:
         folder.write_instructors_file(DECISIONS, state.table.as_bytes())
     warnings = folder.write(state.results, reports.report_files(state.results, state.rows))
-    if (rubric := results.assignment.default_rubric) and not (folder.path / RUBRIC).exists():
+    rubric = state.results.assignment.default_rubric
+    if rubric and not (folder.path / RUBRIC).exists():
         folder.write_instructors_file(RUBRIC, rubric_file(rubric))
     return state._replace(notices=state.notices + warnings)
 

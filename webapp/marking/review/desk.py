@@ -5,7 +5,7 @@ edit in a spreadsheet is always seen. Only `Desk.save` writes.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,9 +24,21 @@ class Desk:
     def __init__(self, folder: ResultsFolder, stored: ClassResults) -> None:
         self._folder, self._stored = folder, stored
         self.state = state_of(folder, stored)
-        self.results, self.rows, self._table, self.notices = self.state
-        # Whether decisions.csv has been edited since the files to upload were written.
-        self.is_behind = self.results.decisions != stored.decisions or self._table.is_changed
+
+    @property
+    def results(self) -> ClassResults:
+        """The results, with the decisions that now count."""
+        return self.state.results
+
+    @property
+    def rows(self) -> list[StudentRow]:
+        """Every student, with their mark."""
+        return self.state.rows
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether decisions.csv has been edited since the files to upload were written."""
+        return self.results.decisions != self._stored.decisions or self.state.table.is_changed
 
     @property
     def to_review(self) -> list[StudentRow]:
@@ -64,19 +76,18 @@ class Desk:
 
     def decide(self, row: StudentRow, decision: Decision) -> list[str]:
         """Save a decision, also for `also_decided_with`. Return any notices."""
-        members, in_file, made = (row, *self.also_decided_with(row)), self._table.decisions(), {}
-        for member in members:
+        in_file, made = self.state.table.decisions(), {}
+        for member in (row, *self.also_decided_with(row)):
             known = self.results.decisions.get(member.id)
             replaced = [*(known.replaced if known else ()), in_file.get(member.id)]
             older = tuple(dict.fromkeys(each for each in replaced if each is not None))
             made[member.id] = KnownDecision(decision, member.fingerprint, True, older)
-        return self.save(made).notices
+        self.state = state_of(self._folder, self._stored, made)
+        return self.save().notices
 
-    def save(self, made: Mapping[str, KnownDecision] | None = None) -> ClassState:
-        """Write every file, with any decisions that are being made."""
-        state = refresh(self._folder, self._stored, made or {})
-        self.results, self.rows = state.results, state.rows
-        return state
+    def save(self) -> ClassState:
+        """Write every file."""
+        return refresh(self._folder, self.state)
 
 
 @contextmanager

@@ -215,7 +215,7 @@ def _student_page(desk: Desk, row: StudentRow, mark: str, comment: str, problem:
 def _render(template: str, desk: Desk, **values: Any) -> str:
     """Render a page, with the notices that have not been shown yet."""
     waiting = current_app.config["UNSHOWN"]
-    notices = [*(waiting.popleft() for _ in range(len(waiting))), *desk.notices]
+    notices = [*(waiting.popleft() for _ in range(len(waiting))), *desk.state.notices]
     values |= {"desk": desk, "notices": notices, "folder": current_app.config["FOLDER"]}
     values |= {"url_for": url_for, "version": VERSION}
     return reports.render(f"marking/review/{template}", desk.results, **values)
