@@ -3,15 +3,19 @@
 import os
 import sqlite3
 import sys
-import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from webapp.common.errors import SetupError
 from webapp.sessions import schema
 from webapp.sessions.rescue import clean_up_spare_links
-from webapp.sessions.sqlite_files import has_lost_its_log, is_open_elsewhere, unused_name
+from webapp.sessions.sqlite_files import (
+    draft_copy,
+    has_lost_its_log,
+    is_open_elsewhere,
+    unused_name,
+)
 
 RUNNING = "A server is using the database; stop it, and then restore."
 SUFFIXES = ("", "-wal", "-shm", "-journal")  # Of a database's file, and of SQLite's beside it.
@@ -83,17 +87,12 @@ def _checked_copy(source: Path, folder: Path) -> Iterator[tuple[Path, int]]:
     if not source.is_file():
         raise SetupError(f"There is no file {source}; check the path. Nothing was changed.")
     try:
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as drafts:
-            draft = Path(drafts, "copy")
-            draft.touch(mode=0o600)
-            with (
-                closing(sqlite3.connect(source)) as original,
-                closing(sqlite3.connect(draft)) as copy,
-            ):
-                # `backup` would wait for ever on a locked database. This read fails in time.
+        with ExitStack() as stack:
+            with closing(sqlite3.connect(source)) as original:
+                # A copy would wait for ever on a locked database. This read fails in time.
                 original.execute("BEGIN").execute("SELECT count(*) FROM sqlite_master")
-                original.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
+                draft = stack.enter_context(draft_copy(original, folder))
+            with closing(sqlite3.connect(draft)) as copy:
                 copy.execute("PRAGMA user_version = 0")  # A database in use has another.
                 players = _check(copy)
             yield draft, players

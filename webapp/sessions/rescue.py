@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from shutil import copyfile
 
-from webapp.sessions.sqlite_files import Files, files_of, inode, unused_name
+from webapp.sessions.sqlite_files import Files, draft_copy, files_of, inode, unused_name
 
 logger = logging.getLogger(__name__)
 
@@ -31,12 +31,7 @@ def save_copy(connection: sqlite3.Connection, database: Path) -> Path:
 
 def _copy_beside(connection: sqlite3.Connection, place: Path) -> Path:
     """Write a private copy that is named after `place`, unless another worker has written it."""
-    with tempfile.TemporaryDirectory(dir=place.parent, prefix=".draft-") as folder:
-        draft = Path(folder, "copy")
-        draft.touch(mode=0o600)
-        with closing(sqlite3.connect(draft)) as copy:
-            connection.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")  # So that it stays one file.
+    with draft_copy(connection, place.parent) as draft:
         for earlier in _files_labelled(place, "rescued"):
             if filecmp.cmp(draft, earlier, shallow=False):
                 return earlier

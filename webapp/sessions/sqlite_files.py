@@ -3,9 +3,11 @@
 import os
 import sqlite3
 import sys
+import tempfile
 import threading
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +51,18 @@ def unused_name(path: Path, label: str) -> Path:
     while name.exists():
         name = Path(f"{name}+")
     return name
+
+
+@contextmanager
+def draft_copy(connection: sqlite3.Connection, folder: Path) -> Iterator[Path]:
+    """Yield a private copy of what a connection sees. It is deleted unless it is moved away."""
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as drafts:
+        draft = Path(drafts, "copy")
+        draft.touch(mode=0o600)
+        with closing(sqlite3.connect(draft)) as copy:
+            connection.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")  # So that it stays one file.
+        yield draft
 
 
 def is_open_elsewhere(database: Path) -> bool:
