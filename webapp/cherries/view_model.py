@@ -1,10 +1,8 @@
 """What the player may see of a game of cherries. The order of the deck is not part of it."""
 
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple
 
-from webapp.blackjack import BLACKJACK
 from webapp.cherries import cards, match, wording
 from webapp.cherries.cards import Cards
 from webapp.cherries.coach import Position, by_value, position_of
@@ -202,14 +200,12 @@ def _size_of(count: int) -> str:
 def _computer_turn(game: Game) -> list[TurnedCard]:
     """Follow the computer's turn card by card, so that the page can show it slowly."""
     turned = []
-    for count, total in enumerate(accumulate(map(cards.points, game.computer)), 1):
-        on_table, is_over_21 = len(game.human) + count, total > BLACKJACK
+    for count in range(1, len(game.computer) + 1):
+        hand, on_table = game.computer[:count], len(game.human) + count
         cards_left = len(game.deck) + len(game.table) - on_table
         if game.reshuffled_at is not None and on_table <= game.reshuffled_at:
             cards_left = game.reshuffled_at - on_table
-        turned.append(
-            TurnedCard(0 if is_over_21 else total, is_over_21, _size_of(count), cards_left)
-        )
+        turned.append(TurnedCard(score(hand), is_bust(hand), _size_of(count), cards_left))
     return turned
 
 
