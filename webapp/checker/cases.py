@@ -210,8 +210,7 @@ def cases_for(level: Level, seed: int | None = None) -> tuple[Case, ...]:
 
 def case_of_games(level: Level, name: str, about: str, games: Sequence[coverage.Answers]) -> Case:
     """Make a case that plays some games, one after another."""
-    script = f" {YES} ".join(" ".join(map(str, game)) for game in games)
-    case = _case(level, name, about, _scripted(f"{script} {NO}"))
+    case = _case(level, name, about, _in_a_row(games))
     return replace(
         case, games=tuple(games), rests_on_ruling=False, is_about_outcome=case.rests_on_ruling
     )
@@ -219,8 +218,13 @@ def case_of_games(level: Level, name: str, about: str, games: Sequence[coverage.
 
 def joined(level: Level, cases: Iterable[Case]) -> Case:
     """Make one case of several, by asking for another game where each would end."""
-    script = f" {YES} ".join(" ".join(case.answers[:-1]) for case in cases)
-    return _case(level, "joined", "", _scripted(f"{script} {NO}"))
+    return _case(level, "joined", "", _in_a_row(case.answers[:-1] for case in cases))
+
+
+def _in_a_row(games: Iterable[Iterable[int | str]]) -> Player:
+    """Return a player who gives each game's answers, and asks for another game between them."""
+    script = f" {YES} ".join(" ".join(map(str, game)) for game in games)
+    return _scripted(f"{script} {NO}")
 
 
 def untried_situations(report: Report) -> list[str]:
