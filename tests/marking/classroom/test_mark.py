@@ -34,12 +34,12 @@ def test_a_whole_class_from_moodle(tmp_path):
     assert len(CLASS) >= 30
 
     rows = {row["name"].lstrip("'"): row for row in table(out / "marks.csv")}
-    expected = {name: (own_files.mark, own_files.status) for name, own_files in CLASS.items()} | {
+    expected = {name: (student.mark, student.status) for name, student in CLASS.items()} | {
         "Absent": ("", "missing")
     }
     assert {name: (row["mark"], row["status"]) for name, row in rows.items()} == expected
     assert [
-        name for name, own_files in CLASS.items() if own_files.reason not in rows[name]["reason"]
+        name for name, student in CLASS.items() if student.reason not in rows[name]["reason"]
     ] == []
     assert rows["Wrong Logic"]["level"] == "unlimited"
     assert rows["=Formula()"]["name"] == "'=Formula()"
@@ -66,7 +66,7 @@ def test_a_whole_class_from_moodle(tmp_path):
 
     overview = BeautifulSoup((out / "class.html").read_text(), "html.parser")
     assert len(overview.select("#review a")) == sum(
-        files.status == "review" for files in CLASS.values()
+        student.status == "review" for student in CLASS.values()
     )
     assert all((out / unquote(link["href"])).is_file() for link in overview.select("a"))
 
@@ -196,7 +196,7 @@ def test_feedback_shows_the_source_as_text_and_promises_nothing_untested(out):
 def test_ctrl_c_leaves_no_file_and_no_process(tmp_path):
     def running():
         below = psutil.Process(marking.pid).children(recursive=True)
-        return not all(is_gone(row.pid) or ".program" not in row.name() for row in below) and below
+        return not all(is_gone(one.pid) or ".program" not in one.name() for one in below) and below
 
     need_sandbox()
     (tmp_path / "a.c").write_text(textbook("/* start */", "for (;;);"))

@@ -56,9 +56,7 @@ def refereed(command, mistake="", *named):
 @pytest.mark.slow_except("scanf_style", "columns")
 def test_every_rule_holds_for_a_right_program(in_worker, built, tmp_path, program):
     found = in_worker(refereed, Command((built(program),), tmp_path))
-    results = {
-        name: submission.result for name, submission in found.items() if submission.result != "held"
-    }
+    results = {name: verdict.result for name, verdict in found.items() if verdict.result != "held"}
     # Its offer of a rematch hides whether a game ended at an empty pot.
     assert results == ({"ending": "unknown"} if program == "whole_words" else {})
 
@@ -80,7 +78,7 @@ def test_a_planted_mistake_breaks_its_own_rule_and_no_other(
 ):
     mistake = KINDS[rule][PROGRAMS[program] % len(KINDS[rule])]
     found = in_worker(refereed, Command((built(program),), tmp_path), mistake)
-    assert [name for name, submission in found.items() if submission.result == "broken"] == [rule]
+    assert [name for name, verdict in found.items() if verdict.result == "broken"] == [rule]
     assert found[rule].screen or rule == "input"
 
 

@@ -179,7 +179,7 @@ def _may_be_several_students(sender: Sender, assessment: Assessment, submissions
         )
     folders = {path.parent.parts for path in paths}
     differing = {
-        part for parts in folders for part in parts if not all(part in parts for parts in folders)
+        part for parts in folders for part in parts if not all(part in other for other in folders)
     }
     has_main_one = any(differing.isdisjoint(parts) for parts in folders)
     return not (sender.site or has_main_one or all(map(_OWN_FOLDER.search, differing)))

@@ -145,7 +145,7 @@ def _is_from_canvas(names: list[str]) -> bool:
     """Say whether most names have Canvas's form, and not just by chance like `cs_101_3_a.c`."""
     senders = [found[0] for name in names if (found := _canvas((name,)))]
     files = [(sender.id, sender.file_id) for sender in senders if sender.file_id]
-    is_by_chance = len(set(files)) < len(files) and len({other.name for other in senders}) == 1
+    is_by_chance = len(set(files)) < len(files) and len({sender.name for sender in senders}) == 1
     return 2 * len(senders) > len(names) and not is_by_chance
 
 
