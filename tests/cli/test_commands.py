@@ -109,7 +109,8 @@ def test_cases_writes_three_plain_files_for_each_case(tmp_path, level):
     inputs = list((tmp_path / "new").glob("*.in"))
     assert len(inputs) == len(cases_for(level)) + 10
     for path in inputs:
-        assert all(-99 <= int(line) <= 999 for line in path.read_text().splitlines())
+        largest = 273 if path.stem == "every-result" else 99  # That case tries a total plus 256.
+        assert all(-99 <= int(line) <= largest for line in path.read_text().splitlines())
         assert path.with_suffix(".out").read_text().endswith("Another game (1:Yes/0:No): ")
         assert path.with_suffix(".txt").read_text().endswith("Another game (1:Yes/0:No): 0\n")
 
