@@ -14,11 +14,11 @@ from webapp.advisor.playback import Hand, hand_of
 from webapp.advisor.program import DEALER_HIGHEST, DEALER_LOWEST, NO, OPENING_CARDS, YES
 from webapp.blackjack import ACE, BLACKJACK, KING
 
-MOST_ACES = 4  # The most aces that are tried in every total of a hand with other cards.
+MOST_ACES = 4  # Each hard total is tried with 0 to 4 aces, where that is possible.
 MOST_ACES_ALONE = 11  # Eleven aces make a soft 21, and then no card is offered.
 # A hand of 20 cards that goes over 21. An eleventh ace would end it early, so a 2 comes instead.
 LONGEST_HAND = (*[ACE] * 10, 2, *[ACE] * 8, 10)
-BYTE = 256  # A C program that keeps an answer in a `char` takes 257 for 1.
+BYTE = 256  # A valid answer plus this is invalid, but in a C `char`, 257 wraps round to 1.
 Answers = tuple[int, ...]  # One game's answers, without the final 1 or 0 for `Another game`.
 
 

@@ -1,4 +1,4 @@
-"""The mark that is suggested for an advisor which the machine cannot mark, skill by skill."""
+"""Adds up a program's points, skill by skill, to suggest a mark where the machine gives none."""
 
 import math
 from types import MappingProxyType
@@ -69,10 +69,9 @@ def _score_of_functions(result: AdvisorResult, points: float) -> SkillScore:
     lost = [function for function in result.functions if not result.earns_share(function)]
     count, total = len(result.functions) - len(lost), len(result.functions)
     why = f"{count} of the {total} earn their share."
-    why += "".join(
-        f" {function.problem or f'`{function.signature}` has no part in a fixed dialogue'}."
-        for function in lost
-    )
+    for function in lost:
+        recited = f"`{function.signature}` earns nothing, since the output ignores what is typed"
+        why += f" {function.problem or recited}."
     if any(function.failures and function not in lost for function in result.functions):
         why += " A call that fails because of a mistake listed above is not charged again."
     outcome = (
