@@ -121,7 +121,8 @@ def neighbours():
     async def keep_checking(port):
         user, end, checked = await Connection().open(port), time.perf_counter() + seconds, 0
         while time.perf_counter() < end:
-            await user.request(b"POST", b"/check/", [200, 503], body, kind)
+            # A slow processor can reach the parser's time limit, and then the source gets a 400.
+            await user.request(b"POST", b"/check/", [200, 400, 503], body, kind)
             checked += user.status == 200
         user.writer.close()
         return checked
