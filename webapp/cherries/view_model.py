@@ -111,7 +111,7 @@ class Coaching:
 
 def coaching_for(game: SavedGame | None, is_on: bool) -> Coaching:
     """Return the coach's advice during the human's turn, and its judgement after the round."""
-    if not (is_on and game):
+    if not (is_on and game) or game.is_over:  # The review judges a finished game.
         return Coaching(is_on)
     if game.phase is Phase.HUMAN_TURN:
         can_draw = not is_bust(game.human)
