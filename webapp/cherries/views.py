@@ -64,7 +64,6 @@ def _between_games(last: SavedGame | None) -> dict[str, object]:
         "has_link": next_game.has_link(),
         "card_code": cards.code,
         "quick_pot": QUICK_POT,
-        "todays_code": match.todays_code(),
         "record": _load_record(),
     }
     if last and last.is_match:
@@ -126,7 +125,7 @@ def keep_settings(_endpoint: str | None, _values: object) -> None:
 
 @blueprint.app_template_global()
 def todays_deal_code() -> str:
-    """Give the home page the code of today's deal."""
+    """Give the home page and the start form the code of today's deal."""
     return match.todays_code()
 
 
