@@ -35,6 +35,10 @@ def saved(path, rows, delimiter=",", encoding="utf-8"):
     return path
 
 
+def decide(out, *rows, **how):
+    saved(out / "decisions.csv", [("id", "mark", "comment"), *rows], **how)
+
+
 def mark(folder, files, *options, roster=None):
     """Mark into `folder/out`. Without files, there is no download."""
     need_sandbox()

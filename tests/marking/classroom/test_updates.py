@@ -1,17 +1,12 @@
 """`--update` and `--overwrite` lose nothing of the instructor's, whatever happens meanwhile."""
 
 import errno
-import json
 import os
-import re
-import shutil
 import subprocess
 from pathlib import Path
 
-import msgspec
 import pytest
 
-from tests.support.advisors import edited
 from tests.support.classes import zipped
 from tests.support.marks import (
     SMALL_ROSTER,
@@ -19,6 +14,7 @@ from tests.support.marks import (
     TWO_CARDS,
     column,
     contents_of,
+    decide,
     mark,
     page_of,
     saved,
@@ -26,16 +22,10 @@ from tests.support.marks import (
 )
 from tests.support.requirements import need_sandbox
 from tests.support.servers import COMMAND, invoke
-from webapp.marking.advisor.one_case import Remark
 from webapp.marking.classroom import pipeline
 
-FIXTURES = Path(__file__).parents[2] / "fixtures"
 LATE = {"Absent_105_assignsubmission_file/a.c": TWO_CARDS}
 COMMENT = 'Tr\u00e8s bien; "nearly" <b>right</b>,\nso try again'
-
-
-def decide(out, *rows, **how):
-    saved(out / "decisions.csv", [("id", "mark", "comment"), *rows], **how)
 
 
 def test_a_suggestion_stays_out_of_the_gradebook(out):
@@ -188,52 +178,6 @@ def test_a_crash_while_files_are_moved_is_finished_by_the_next_run(out, tmp_path
     assert column(out, "Grade", "gradebook.csv")["Tie Loses"] == "45"
 
 
-@pytest.fixture(params=["results-without-format", "results-format-1"])
-def stored(request, tmp_path):
-    """A Canvas class, marked with --column 77 --seed 42 --slip-cost 10."""
-    return shutil.copytree(FIXTURES / request.param, tmp_path / "out")
-
-
-def test_a_folder_of_every_format_is_updated_whole(stored, tmp_path):
-    before = table(stored / "marks.csv")
-    reasons = {
-        name: page_of(stored, name).select_one("h2").text for name in ("oneslip", "twocards")
-    }
-    decide(stored, ("103", "40", "Look again."))
-    status, printed, _ = mark(tmp_path, {"absent_104_9104_a.c": TWO_CARDS}, "--update")
-    assert status == 0
-    assert "--seed 42" in printed
-    assert all("kept no sources" in line for line in printed.splitlines() if "Note" in line)
-    after = table(stored / "marks.csv")
-    assert all(before[place].items() <= after[place].items() for place in (1, 2))
-    assert [row["Blackjack (77)"] for row in table(stored / "gradebook.csv")[1:]] == [
-        "6",
-        "9",
-        "4",
-        "6",
-    ]
-    assert {name: page_of(stored, name).select_one("h2").text for name in reasons} == reasons
-    decided = page_of(stored, "wronglogic")
-    assert decided.select_one(".figure").text == "40 / 100"
-    assert decided.select(".finding")
-
-
-def test_a_folder_of_every_format_is_overwritten(stored, tmp_path):
-    assert mark(tmp_path, {"a.pdf": ""}, "--overwrite")[0] == 0
-    assert [path.name for path in stored.glob("feedback/*")] == ["a.html"]
-    assert not (stored / "gradebook.csv").exists()
-
-
-def test_marks_that_were_typed_into_a_folder_without_format_are_kept(tmp_path):
-    out = shutil.copytree(FIXTURES / "results-without-format", tmp_path / "out")
-    rows = [[*row.values()] for row in table(out / "gradebook.csv")]
-    rows[3][-2] = "4.5"
-    typed = saved(out / "gradebook.csv", [table(out / "gradebook.csv")[0], *rows]).read_bytes()
-    assert "gradebook.csv had been edited" in mark(tmp_path, None, "--update")[1]
-    assert column(out, "Blackjack (77)", "gradebook.csv")["Wrong Logic"] == "4.5"
-    assert [path.read_bytes() for path in out.glob("edited/*/*")] == [typed]
-
-
 def test_late_work_in_a_plain_folder_keeps_the_sites_name_and_is_announced(out, tmp_path):
     printed = mark(tmp_path, {"Two Cards/a.pdf": "", "Absent/a.pdf": ""}, "--update")[1]
     assert "Two Cards were replaced. The computed mark was 60, and is none" in printed
@@ -290,43 +234,11 @@ def test_a_comment_for_a_student_without_a_page_is_pointed_out(out, tmp_path):
     assert "Absent has no feedback page" in mark(tmp_path, None, "--update")[1]
 
 
-def test_an_update_runs_todays_tests_on_an_older_folder_and_names_each_change(out, tmp_path):
-    stored = json.loads((out / "mark-results.json").read_text())
-    for record in stored["records"]:
-        del record["findings"]["tests_version"]
-        if record["sender"]["name"] == "Two Cards":  # Wrong only where no short case looks.
-            record["work"]["sources"]["main.c"] = edited(
-                TWO_CARDS, "dealer > 21", "dealer > 21 && dealer != 24"
-            )
-    (out / "mark-results.json").write_text(json.dumps(stored))
-    decide(out, ("103", "45", ""))
-    printed = mark(tmp_path, None, "--update")[1]
-    assert re.findall("The computed mark.*", printed) == [
-        "The computed mark of Two Cards was 60, and is none."
-    ]
-    assert column(out, "mark")["Tie Loses"] == "45"
-
-
-def test_an_edited_mark_of_a_folder_without_format_reaches_the_page_too(tmp_path):
-    out = shutil.copytree(FIXTURES / "results-without-format", tmp_path / "out")
-    rows = table(out / "marks.csv")
-    next(row for row in rows if row["name"] == "Two Cards")["mark"] = "50"
-    saved(out / "marks.csv", [rows[0], *(row.values() for row in rows)])
-    mark(tmp_path, None, "--update")
-    assert column(out, "Blackjack (77)", "gradebook.csv")["Two Cards"] == "5"
-    assert page_of(out, "twocards").select_one(".figure").text == "50 / 100"
-
-
 @pytest.mark.parametrize("key", ["language", "grade"])
 def test_a_misspelt_key_in_the_stored_results_is_called_damage(out, tmp_path, key):
     stored = out / "mark-results.json"
     stored.write_text(stored.read_text().replace(f'\\"{key}\\"', '\\"oops\\"'))
     assert "is damaged" in mark(tmp_path, None, "--update")[2]
-
-
-def test_a_remark_that_version_1_stored_as_a_sentence_is_still_read():
-    stored = '"It prints part of the dialogue on standard error. A terminal shows that."'
-    assert msgspec.json.decode(stored, type=Remark) is Remark.ON_STANDARD_ERROR
 
 
 def test_two_submissions_of_one_student_do_not_multiply(tmp_path):
