@@ -18,7 +18,7 @@ MOST_ACES = 4  # Each hard total is tried with 0 to 4 aces, where that is possib
 MOST_ACES_ALONE = 11  # Eleven aces make a soft 21, and then no card is offered.
 # A hand of 20 cards that goes over 21. An eleventh ace would end it early, so a 2 comes instead.
 LONGEST_HAND = (*[ACE] * 10, 2, *[ACE] * 8, 10)
-BYTE = 256  # A valid answer plus this is invalid, but in a C `char`, 257 wraps round to 1.
+BYTE = 256  # Catches a program that keeps answers in a `char`: it takes 256 + 1 for a valid 1.
 Answers = tuple[int, ...]  # One game's answers, without the final 1 or 0 for `Another game`.
 
 

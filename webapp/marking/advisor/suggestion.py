@@ -1,4 +1,4 @@
-"""Adds up a program's points, skill by skill, to suggest a mark where the machine gives none."""
+"""Adds up a faulty program's points, skill by skill, to suggest a mark to the instructor."""
 
 import math
 from types import MappingProxyType
@@ -70,6 +70,7 @@ def _score_of_functions(result: AdvisorResult, points: float) -> SkillScore:
     count, total = len(result.functions) - len(lost), len(result.functions)
     why = f"{count} of the {total} earn their share."
     for function in lost:
+        # One with no problem of its own loses its share if the program only recites a dialogue.
         recited = f"`{function.signature}` earns nothing, since the output ignores what is typed"
         why += f" {function.problem or recited}."
     if any(function.failures and function not in lost for function in result.functions):
