@@ -61,7 +61,8 @@ def submit() -> ResponseReturnValue:
     field_names = {"transcript": "file" if upload else "transcript", "inputs": "inputs"}
     try:
         if upload:  # A file field cannot be filled in again, so its text moves to the box.
-            form.transcript.data = text_of(upload.read(MAX_BYTES + 1))
+            saved = upload.read(MAX_BYTES + 1)
+            form.transcript.data = text_of(saved, file_name=upload.filename or "")
         if not form.validate():
             return _render(form), 400
         file_name = upload.filename if upload else None

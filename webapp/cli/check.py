@@ -32,7 +32,7 @@ def check(level: Level, file: BinaryIO, inputs: BinaryIO | None) -> None:
     FILE may be - for standard input. Exits 0 if it matches, 1 if not, and 2 if it cannot tell.
     """
     try:
-        text = text_of(_read(file))
+        text = text_of(_read(file), file_name=getattr(file, "name", ""))
         if is_source(text):
             is_right = _check_source(level, text)
         else:

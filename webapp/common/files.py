@@ -1,11 +1,16 @@
-"""Reads a text file as an editor, a shell or a spreadsheet saved it."""
+"""Reads a text file as an editor, a shell or a spreadsheet saved it.
+
+There are two libraries, because each misreads what the other reads well. charset-normalizer garbles
+a short text in UTF-8, and chardet garbles C with a few comments in an Asian encoding.
+"""
 
 import os
 import re
 
-from charset_normalizer import from_bytes
+import chardet
+import charset_normalizer
 
-# With more encodings to choose from, the library garbles short files such as a small roster.
+# With more encodings to choose from, a short file such as a small roster would be garbled.
 ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1")
 # Students also write comments in Chinese, Japanese, Korean or Russian.
 SOURCE_ENCODINGS = (*ENCODINGS, "gb18030", "cp950", "cp932", "cp949", "cp1251")
@@ -13,25 +18,24 @@ SOURCE_ENCODINGS = (*ENCODINGS, "gb18030", "cp950", "cp932", "cp949", "cp1251")
 _LINE_END = re.compile(r"\r{1,2}\n|\r")
 
 
-class NotTextError(ValueError):
-    """A file is not text in any of the encodings that are read."""
-
-
-def decode(data: bytes, *, is_source: bool = False) -> str:
-    r"""Return the text of a file, with line feeds as its line ends.
+def decode(data: bytes) -> str:
+    r"""Return the text of a table, of settings or of a program's output. May raise `UnicodeError`.
 
     >>> decode("Zo\u00eb\r\n".encode("utf-16")) == "Zo\u00eb\n"
     True
     """
-    # The thresholds let colour codes through, and in a source any comment at all. A mention of an
-    # encoding in the text is ignored.
-    encodings, threshold = (SOURCE_ENCODINGS, 1000) if is_source else (ENCODINGS, 1)
-    text = from_bytes(
-        data, cp_isolation=[*encodings], threshold=threshold, preemptive_behaviour=False
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    # chardet names no encoding for output that is full of colour codes.
+    return with_line_feeds(data.decode(found["encoding"] or "utf_8"))
+
+
+def decode_source(data: bytes) -> str:
+    """Return the text of a source file. The high threshold lets any comment at all through."""
+    found = charset_normalizer.from_bytes(
+        data, cp_isolation=[*SOURCE_ENCODINGS], threshold=1000, preemptive_behaviour=False
     ).best()
-    if text is None:
-        raise NotTextError("it is not plain text")
-    return with_line_feeds(str(text))
+    assert found is not None, "Latin-1 reads any bytes"
+    return with_line_feeds(str(found))
 
 
 def with_line_feeds(text: str) -> str:

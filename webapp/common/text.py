@@ -14,6 +14,7 @@ _BLANKS = " \t\r\n\u00a0\u202f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _ESCAPE_CODE = re.compile(
     r"\x1b(?:\[[0-?]{0,64}[ -/]?[@-~]|\][^\x07\x1b\n]{0,512}(?:\x07|\x1b\\)|[()][0-~]|[=>78c])"
 )
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # But no tab or LF.
 _ERASE_TO_END_OF_LINE = "\x1b[K"
 _MAX_ANSWERS_ON_A_LINE = 20_000
 
@@ -63,6 +64,11 @@ def visible(text: str) -> str:
 def visible_lines(text: str) -> str:
     """Do the same for a text of several lines, whose line breaks and tabs are kept as blanks."""
     return "\n".join(map(visible, text.expandtabs(4).split("\n")))
+
+
+def readable(text: str) -> str:
+    """Return a person's own words as they were typed, with only control characters made visible."""
+    return _CONTROL_CHARACTER.sub(lambda found: _visible_character(found[0]), text)
 
 
 def _visible_character(character: str) -> str:

@@ -12,6 +12,7 @@ from webapp.common.text import as_displayed, split_answers
 MAX_BYTES = 1024 * 1024
 WHAT_TO_SEND = "Run your program, copy what the terminal shows, and send that as plain text."
 
+_SOURCE_NAME = re.compile(r"(?i)\.(?:c|cc|cpp|cxx|h|hpp)(?:\.txt)?$")
 _OTHER_FORMATS = (  # The first bytes of files that students send by mistake.
     ((b"{\\rtf",), "rich text (RTF)"),
     ((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), "a Word file or an archive"),
@@ -28,7 +29,7 @@ _LOOKS_LIKE_C = re.compile(
 )
 
 
-def text_of(saved: bytes | str, field: str = "transcript") -> str:
+def text_of(saved: bytes | str, field: str = "transcript", file_name: str = "") -> str:
     """Return the text of a file or a paste, unless it is too large or is no plain text."""
     data = saved if isinstance(saved, bytes) else saved.encode(errors="replace")
     if len(data) > MAX_BYTES:
@@ -39,9 +40,10 @@ def text_of(saved: bytes | str, field: str = "transcript") -> str:
     if isinstance(saved, str):
         return files.with_line_feeds(saved)
     try:
-        return files.decode(saved, is_source=b"#include" in saved)
-    except files.NotTextError as error:
-        raise UncheckableError(f"No run was found: {error}. {WHAT_TO_SEND}", field) from error
+        return files.decode_source(saved) if _SOURCE_NAME.search(file_name) else files.decode(saved)
+    except UnicodeError as error:
+        problem = f"No run was found: it is not plain text. {WHAT_TO_SEND}"
+        raise UncheckableError(problem, field) from error
 
 
 def lines_of(text: str, field: str = "transcript") -> list[str]:

@@ -25,8 +25,8 @@ def read_text(path: Path) -> str:
         return files.decode(data)
     except OSError as error:
         raise SetupError(f"Cannot read {path} ({error.strerror}).") from error
-    except files.NotTextError as error:
-        raise SetupError(f"{path} is not a CSV table ({error}). Save it as CSV UTF-8.") from error
+    except UnicodeError as error:
+        raise SetupError(f"{path} is not plain text. Save it as CSV UTF-8.") from error
 
 
 class Sheet(NamedTuple):

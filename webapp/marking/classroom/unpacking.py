@@ -139,7 +139,7 @@ class _Unpacker:
             raise _BadArchiveError(f"It has over {MAX_SOURCES} source files.")
         while str(path) in self.work.sources:  # As when one file was handed in twice.
             path = path.with_stem(f"{path.stem}+")
-        self.work.sources[str(path)] = files.decode(data, is_source=True)
+        self.work.sources[str(path)] = files.decode_source(data)
 
     def _require_within_limits(self, parts: Parts, size: int) -> None:
         """Refuse a path that leads outside, and a submission that is too large or too deep."""
