@@ -43,6 +43,20 @@ def test_a_class_is_reviewed_by_keyboard_alone(page, out):
     ]
 
 
+def test_enter_never_decides_a_student_who_has_just_appeared(page, out):
+    page.click("text=Review the next student")
+    page.wait_for_selector("#mark:focus")
+    page.keyboard.type("80")
+    press(page, "Enter")
+    page.keyboard.press("Enter")
+    assert page.locator("#too-soon").is_visible()
+    assert page.locator(".saved").inner_text() == "Saved for Missing Semicolon: 80."
+    assert len(table(out / "decisions.csv")) == 1
+    page.wait_for_timeout(900)
+    press(page, "Enter")
+    assert len(table(out / "decisions.csv")) == 2
+
+
 @pytest.mark.slow
 def test_the_pages_fit_and_axe_finds_nothing(page, out):
     feedback = next(out.glob("feedback/Tie*")).as_uri()

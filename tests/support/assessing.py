@@ -5,7 +5,7 @@ import pytest
 from tests.support.requirements import need_sandbox
 from webapp.marking.advisor.marks import AdvisorAssignment
 from webapp.marking.assignment import MarkingPolicy
-from webapp.marking.classroom.testing import findings_for
+from webapp.marking.classroom.findings import findings_for
 from webapp.marking.classroom.unpacking import Work
 from webapp.marking.runner.building import prepare_builder
 from webapp.marking.runner.processes import worker_pool

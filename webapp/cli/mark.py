@@ -12,9 +12,11 @@ import click
 from webapp.checker.cases import MAX_SEED
 from webapp.cli.common import CouldNotError, out_option, stopping_on_signals
 from webapp.common.errors import SetupError
-from webapp.common.text import visible
+from webapp.common.text import counted, readable
 from webapp.marking.assignment import Status
+from webapp.marking.classroom.gradebook import changes_in
 from webapp.marking.classroom.pipeline import MarkingJob, mark_class
+from webapp.marking.classroom.reports import GRADEBOOK
 from webapp.marking.classroom.results import ASSIGNMENTS
 from webapp.marking.classroom.state import ClassState
 from webapp.marking.classroom.tables import as_cell
@@ -105,8 +107,8 @@ def review(folder: Path, port: int) -> None:
     from webapp.marking.review.pages import serve  # Only this command needs Flask.
 
     with _reporting_errors(), suppress(SystemExit):
-        serve(folder, port, lambda line: click.echo(visible(line)))
-    click.echo(f"Stopped. The files to upload are in {folder}")
+        serve(folder, port, lambda line: click.echo(readable(line)))
+    click.echo(f"Stopped. The results are in {folder}")
 
 
 @contextmanager
@@ -118,7 +120,7 @@ def _reporting_errors() -> Iterator[None]:
         with stopping_on_signals():
             yield
     except (SetupError, CannotRunError, OSError) as error:
-        raise CouldNotError(visible(str(error))) from error
+        raise CouldNotError(readable(str(error))) from error
 
 
 def _show_progress(done: int, total: int) -> None:
@@ -129,19 +131,21 @@ def _show_progress(done: int, total: int) -> None:
 
 def _summarise(summary: ClassState, out: Path) -> None:
     """Print the students to look at by hand, the counts, and what to do next."""
-    results, rows, _, warnings = summary
+    results, rows = summary.results, summary.students
     for row in rows:
         if row.status is Status.REVIEW or len(rows) == 1:
-            click.echo(visible(f"{row.name}: {as_cell(row.mark) or 'no mark'}. {row.reason}"))
+            click.echo(readable(f"{row.name}: {as_cell(row.mark) or 'no mark'}. {row.reason}"))
     counts = Counter(row.status for row in rows)
     shown = (status for status in Status if counts[status] or status is not Status.DECIDED)
     click.echo(", ".join(f"{counts[status]} {status}" for status in shown) + ".")
+    if GRADEBOOK in results.written:
+        click.echo(f"{GRADEBOOK} changes {counted(len(changes_in(rows)), 'grade')}.")
     if results.os_files:
         click.echo(
             f"Files that an operating system left were passed over: {len(results.os_files)}."
         )
-    for warning in warnings:
-        click.echo(f"Note: {visible(warning)}")
+    for notice in summary.notices:
+        click.echo(f"Note: {readable(notice)}")
     click.echo(f"The same results come again with --seed {results.policy.seed}.")
     click.echo(f"Open {out / 'class.html'}")
     if counts[Status.REVIEW] and len(rows) > 1:

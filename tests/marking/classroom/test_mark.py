@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import re
 import signal
@@ -18,7 +19,15 @@ from bs4 import BeautifulSoup
 from tests.support import classes
 from tests.support.advisors import TEXTBOOK, at_level, edited, textbook
 from tests.support.classes import CLASS, zipped
-from tests.support.marks import TWO_CARDS, column, mark, page_of, table
+from tests.support.marks import (
+    SMALL_CLASS,
+    STORED_FINDINGS,
+    TWO_CARDS,
+    column,
+    mark,
+    page_of,
+    table,
+)
 from tests.support.requirements import need, need_sandbox
 from tests.support.servers import COMMAND, invoke, is_gone, wait_for
 
@@ -44,7 +53,8 @@ def test_a_whole_class_from_moodle(tmp_path):
     assert rows["Wrong Logic"]["level"] == "unlimited"
     assert rows["=Formula()"]["name"] == "'=Formula()"
 
-    filled = [[*row[:3], expected.get(row[1], ["Grade"])[0], *row[4:]] for row in roster]
+    settled = {name: mark for name, (mark, status) in expected.items() if status == "marked"}
+    filled = roster[:1] + [[*r[:3], settled[r[1]], *r[4:]] for r in roster if r[1] in settled]
     assert list(csv.reader(io.StringIO((out / "gradebook.csv").read_text()))) == filled
 
     # Moodle cuts a name at its underscores: a name, the participant, and the two of the plugin.
@@ -73,7 +83,7 @@ def test_a_whole_class_from_moodle(tmp_path):
 
 def test_a_class_from_canvas_with_the_instructors_own_policy(tmp_path):
     few = {name: CLASS[name] for name in ("Precompiled Header", "One Slip", "No Source")}
-    with_header = {"main.c": few["One Slip"].files["main.c"] + '#include "own.h"', "own.h": ""}
+    with_header = {"main.c": few["One Slip"].files["main.c"] + '#include "a-3.h"', "a-3.h": ""}
     few["One Slip"] = few["One Slip"]._replace(files=with_header)
     roster = classes.gradebook([*few, "Absent"], ["Essay (76)", "Blackjack (77)"])
     options = "--slip-cost", "15", "--otherwise", "20"
@@ -215,3 +225,17 @@ def psutil_safely(look):
         return look()
     except psutil.NoSuchProcess:
         return None
+
+
+@pytest.mark.slow
+def test_the_stored_findings_of_the_quick_tests_are_todays(tmp_path):
+    """If this fails, copy the file that it names over tests/support/findings.json."""
+    mark(tmp_path, classes.moodle(SMALL_CLASS), "--seed", "1")
+    records = json.loads((tmp_path / "out/mark-results.json").read_text())["records"]
+    found = {r["sender"]["name"]: json.loads(r["findings"]["programs"])[0] for r in records}
+    lines = (f"{json.dumps(name)}: {json.dumps(found[name])}" for name in found)
+    (tmp_path / "findings.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    stored = json.loads(STORED_FINDINGS.read_text())
+    for results in (found, stored):  # The compiler's words differ between its versions.
+        assert results["Missing Semicolon"].pop("compiler_error")
+    assert found == stored, tmp_path / "findings.json"

@@ -1,8 +1,11 @@
 """Results folders that an earlier version wrote open whole, and can be updated."""
 
 import json
+import os
 import re
 import shutil
+import time
+import zipfile
 from pathlib import Path
 
 import msgspec
@@ -11,6 +14,7 @@ import pytest
 from tests.support.advisors import edited
 from tests.support.marks import (
     TWO_CARDS,
+    changes,
     column,
     decide,
     mark,
@@ -18,15 +22,21 @@ from tests.support.marks import (
     saved,
     table,
 )
+from tests.support.review import Tab
 from webapp.marking.advisor.one_case import Remark
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
+def copied(name, tmp_path):
+    """Copy a sample, with today's date on its files."""
+    return shutil.copytree(FIXTURES / name, tmp_path / "out", copy_function=shutil.copyfile)
+
+
 @pytest.fixture(params=["results-without-format", "results-format-1"])
 def stored(request, tmp_path):
     """A Canvas class, marked with --column 77 --seed 42 --slip-cost 10."""
-    return shutil.copytree(FIXTURES / request.param, tmp_path / "out")
+    return copied(request.param, tmp_path)
 
 
 def test_a_folder_of_every_format_is_updated_whole(stored, tmp_path):
@@ -51,6 +61,30 @@ def test_a_folder_of_every_format_is_updated_whole(stored, tmp_path):
     decided = page_of(stored, "wronglogic")
     assert decided.select_one(".figure").text == "40 / 100"
     assert decided.select(".finding")
+    with zipfile.ZipFile(stored / "feedback.zip") as archive:
+        texts = {name.rpartition("_")[0]: archive.read(name) for name in archive.namelist()}
+    assert b"40 / 100\n" in texts["wronglogic_103_9103"]
+    assert len(texts) == 4
+
+
+def test_the_age_of_a_folders_files_stands_for_that_of_its_roster(stored, tmp_path):
+    for path in stored.iterdir():
+        os.utime(path, (time.time() - 25 * 3600,) * 2)
+    for _ in range(2):
+        Tab(stored).finish_files()
+        assert not (stored / "gradebook.csv").exists()
+
+
+def test_the_groups_and_decisions_of_version_1_1_open_whole(tmp_path):
+    out = copied("results-format-1-later", tmp_path)
+    before = table(out / "marks.csv")
+    decide(out, ("101", "40", "First thought"))  # An older copy.
+    assert mark(tmp_path, None, "--update")[0] == 0
+    assert table(out / "marks.csv") == before
+    assert [*changes(out).values()] == ["45", "45", "25", "60"]
+    page = page_of(out, "Tie Loses")
+    assert page.select_one(".figure").text == "45 / 100"
+    assert page.select_one(".comment").text == "Tr\u00e8s bien, but a tie loses."
 
 
 def test_a_folder_of_every_format_is_overwritten(stored, tmp_path):
@@ -60,12 +94,12 @@ def test_a_folder_of_every_format_is_overwritten(stored, tmp_path):
 
 
 def test_marks_that_were_typed_into_a_folder_without_format_are_kept(tmp_path):
-    out = shutil.copytree(FIXTURES / "results-without-format", tmp_path / "out")
+    out = copied("results-without-format", tmp_path)
     rows = [[*row.values()] for row in table(out / "gradebook.csv")]
     rows[3][-2] = "4.5"
     typed = saved(out / "gradebook.csv", [table(out / "gradebook.csv")[0], *rows]).read_bytes()
     assert "gradebook.csv had been edited" in mark(tmp_path, None, "--update")[1]
-    assert column(out, "Blackjack (77)", "gradebook.csv")["Wrong Logic"] == "4.5"
+    assert column(out, "mark")["Wrong Logic"] == "45"
     assert [path.read_bytes() for path in out.glob("edited/*/*")] == [typed]
 
 
@@ -87,12 +121,12 @@ def test_an_update_runs_todays_tests_on_an_older_folder_and_names_each_change(ou
 
 
 def test_an_edited_mark_of_a_folder_without_format_reaches_the_page_too(tmp_path):
-    out = shutil.copytree(FIXTURES / "results-without-format", tmp_path / "out")
+    out = copied("results-without-format", tmp_path)
     rows = table(out / "marks.csv")
     next(row for row in rows if row["name"] == "Two Cards")["mark"] = "50"
     saved(out / "marks.csv", [rows[0], *(row.values() for row in rows)])
     mark(tmp_path, None, "--update")
-    assert column(out, "Blackjack (77)", "gradebook.csv")["Two Cards"] == "5"
+    assert changes(out)["Two Cards"] == "5"
     assert page_of(out, "twocards").select_one(".figure").text == "50 / 100"
 
 

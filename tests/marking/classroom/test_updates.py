@@ -7,16 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.classes import zipped
+from tests.support.classes import moodle, zipped
 from tests.support.marks import (
+    ONE_SLIP,
+    SMALL_CLASS,
     SMALL_ROSTER,
     TIE_LOSES,
     TWO_CARDS,
+    changes,
     column,
     contents_of,
     decide,
     mark,
-    page_of,
     saved,
     table,
 )
@@ -24,15 +26,8 @@ from tests.support.requirements import need_sandbox
 from tests.support.servers import COMMAND, invoke
 from webapp.marking.classroom import pipeline
 
+pytestmark = pytest.mark.usefixtures("stored_findings")
 LATE = {"Absent_105_assignsubmission_file/a.c": TWO_CARDS}
-COMMENT = 'Tr\u00e8s bien; "nearly" <b>right</b>,\nso try again'
-
-
-def test_a_suggestion_stays_out_of_the_gradebook(out):
-    assert column(out, "suggested")["Tie Loses"] == "50"
-    assert column(out, "mark")["Tie Loses"] == ""
-    assert column(out, "suggested")["Missing Semicolon"] == ""
-    assert [*column(out, "Grade", "gradebook.csv").values()] == ["60", "55", "", "", ""]
 
 
 def test_only_late_or_changed_work_is_run(out, tmp_path, monkeypatch):
@@ -50,7 +45,7 @@ def test_only_late_or_changed_work_is_run(out, tmp_path, monkeypatch):
     }
     assert mark(tmp_path, LATE | again, "--update")[0] == 0
     assert sorted(tested) == ["Absent", "Tie Loses"]
-    assert [*column(out, "Grade", "gradebook.csv").values()] == ["60", "55", "45", "10", "60"]
+    assert [*column(out, "mark").values()] == ["60", "10", "55", "45", "60"]
     statuses = column(out, "status")
     assert statuses["Tie Loses"] == "review"
     assert statuses["Missing Semicolon"] == "decided"
@@ -58,33 +53,17 @@ def test_only_late_or_changed_work_is_run(out, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("given", ["One Slip", "One Slip/advisor.c", "late.zip"])
-@pytest.mark.slow_except("One Slip")
 def test_one_students_folder_is_their_late_work(tmp_path, given):
     mark(tmp_path, {"One Slip/a.pdf": "", "No Source/a.pdf": ""})
     (tmp_path / "One Slip").mkdir()
-    (tmp_path / "One Slip/advisor.c").write_text("")
-    (tmp_path / "late.zip").write_bytes(zipped({"One Slip/advisor.c": ""}))
+    (tmp_path / "One Slip/advisor.c").write_text(ONE_SLIP)
+    (tmp_path / "late.zip").write_bytes(zipped({"One Slip/advisor.c": ONE_SLIP}))
     assert invoke("mark", tmp_path / given, "--out", tmp_path / "out", "--update")[0] == 0
     reasons = column(tmp_path / "out", "reason")
     assert {name: "a.pdf" in reason for name, reason in reasons.items()} == {
         "No Source": True,
         "One Slip": False,
     }
-
-
-@pytest.mark.parametrize(
-    "how", [{}, {"delimiter": ";", "encoding": "cp1252"}, {"delimiter": "\t", "encoding": "utf-16"}]
-)
-def test_a_decision_from_a_spreadsheet_reaches_every_file(out, tmp_path, how):
-    decide(out, ("103", "47,5", COMMENT), ("999", "1", ""), **how)
-    status, printed, _ = mark(tmp_path, None, "--update")
-    assert status == 0
-    assert "match no id: 999" in printed
-    assert column(out, "Grade", "gradebook.csv")["Tie Loses"] == "47.5"
-    page = page_of(out, "Tie Loses")
-    assert page.select_one(".figure").text == "47.5 / 100"
-    assert page.select_one(".comment").text == COMMENT
-    assert "47.5" in (out / "class.html").read_text()
 
 
 @pytest.mark.parametrize(
@@ -175,33 +154,13 @@ def test_a_crash_while_files_are_moved_is_finished_by_the_next_run(out, tmp_path
     assert os.waitpid(child, 0)[1] == 0
     assert (out / ".mark-pending").exists()
     assert "Note" not in mark(tmp_path, None, "--update")[1]
-    assert column(out, "Grade", "gradebook.csv")["Tie Loses"] == "45"
+    assert changes(out)["Tie Loses"] == "45"
 
 
 def test_late_work_in_a_plain_folder_keeps_the_sites_name_and_is_announced(out, tmp_path):
     printed = mark(tmp_path, {"Two Cards/a.pdf": "", "Absent/a.pdf": ""}, "--update")[1]
     assert "Two Cards were replaced. The computed mark was 60, and is none" in printed
     assert len([*out.glob("feedback/*_10?_assignsubmission_file_feedback.html")]) == 5
-
-
-def test_a_comment_that_a_comma_has_cut_short_is_pointed_out(out, tmp_path):
-    (out / "decisions.csv").write_text("id,mark,comment\n103,70%,good, but a tie loses\n")
-    assert "text under no heading, in the rows of 103" in mark(tmp_path, None, "--update")[1]
-    assert column(out, "mark")["Tie Loses"] == "70"
-
-
-def test_numbers_that_a_spreadsheet_has_formatted_and_its_total_row_do_no_harm(out, tmp_path):
-    decide(out, ("103.0", "8.75E+01", ""), ("104", "40.00", ""), ("Total", "127.5", ""))
-    assert "Note" not in mark(tmp_path, None, "--update")[1]
-    assert [*column(out, "Grade", "gradebook.csv").values()] == ["60", "55", "87.5", "40", ""]
-
-
-@pytest.mark.parametrize("next_row", ["104,10,Fine", '104,10,"Fine, really"'])
-def test_an_unclosed_quote_is_refused_with_its_line(out, tmp_path, next_row):
-    (out / "decisions.csv").write_text(f'id,mark,comment\n103,85,"Never closed\n{next_row}\n')
-    before = contents_of(out)
-    assert "quotation mark on line 2" in mark(tmp_path, None, "--update")[2]
-    assert contents_of(out) == before
 
 
 def test_a_run_keeps_what_another_has_added_while_it_was_testing(out, tmp_path):
@@ -216,17 +175,6 @@ def test_a_run_keeps_what_another_has_added_while_it_was_testing(out, tmp_path):
     pipeline.mark_class(pipeline.MarkingJob(own, out, update=True), meanwhile)
     assert column(out, "mark")["Absent"] == "60"
     assert column(out, "mark")["One Slip"] == "60"
-
-
-def test_decisions_follow_their_students_to_a_later_roster(tmp_path):
-    out = tmp_path / "out"
-    mark(tmp_path, {"Tie Loses/a.pdf": "", "Two Cards/a.pdf": ""})
-    decide(out, ("Tie Loses", "45", "Mine"))
-    printed = mark(tmp_path, None, "--update", roster=SMALL_ROSTER)[1]
-    assert "The decision on Tie Loses is now under the id 103" in printed
-    assert column(out, "Grade", "gradebook.csv")["Tie Loses"] == "45"
-    assert column(out, "status")["Tie Loses"] == "decided"
-    assert [row["id"] for row in table(out / "decisions.csv")] == ["103"]
 
 
 def test_a_comment_for_a_student_without_a_page_is_pointed_out(out, tmp_path):
@@ -249,23 +197,18 @@ def test_two_submissions_of_one_student_do_not_multiply(tmp_path):
     assert table(tmp_path / "out/marks.csv") == before
 
 
-def test_an_id_that_a_spreadsheet_has_shortened_still_follows_its_student(tmp_path):
-    out = tmp_path / "out"
-    mark(tmp_path, {"007/a.pdf": "", "008/a.pdf": ""})
-    decide(out, ("7", "45", ""))
-    roster = [
-        ["Student", "ID", "SIS User ID", "Blackjack (77)"],
-        ["Points Possible", "", "", "100"],
-    ]
-    roster += [["Cards, Two", "101", "007", ""], ["Loses, Tie", "103", "008", ""]]
-    assert mark(tmp_path, None, "--update", roster=roster)[0] == 0
-    assert {row["id"]: row["mark"] for row in table(out / "marks.csv")}["101"] == "45"
+def test_a_download_does_not_bring_back_files_that_were_replaced_by_hand(out, tmp_path):
+    mark(tmp_path, {"One Slip/main.c": TWO_CARDS}, "--update")
+    printed = mark(tmp_path, moodle(SMALL_CLASS), "--update")[1]
+    assert "files of One Slip that newer ones have replaced" in printed
+    assert changes(out)["One Slip"] == "60"
+    mark(tmp_path, {"One Slip/main.c": ONE_SLIP}, "--update")
+    assert changes(out)["One Slip"] == "55"
 
 
-def test_editing_a_comment_does_not_confirm_the_mark_for_a_resubmission(out, tmp_path):
-    decide(out, ("103", "45", "Look at teh tie."))
-    mark(tmp_path, {"Tie Loses_103_assignsubmission_file/main.c": TWO_CARDS}, "--update")
-    decide(out, ("103", "45", "Look at the tie."))
-    mark(tmp_path, None, "--update")
-    assert "files have changed" in column(out, "reason")["Tie Loses"]
-    assert page_of(out, "Tie Loses").select_one(".comment").text == "Look at the tie."
+def test_unseen_files_from_the_site_in_place_of_ones_added_by_hand_wait_for_review(out, tmp_path):
+    mark(tmp_path, {"Absent/main.c": TWO_CARDS}, "--update")
+    for _ in range(2):
+        mark(tmp_path, {"Absent_105_assignsubmission_file/main.c": ONE_SLIP}, "--update")
+        assert "added by hand" in column(out, "reason")["Absent"]
+        assert "Absent" not in changes(out)

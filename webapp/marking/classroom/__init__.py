@@ -1,10 +1,18 @@
 """Marks a whole class. Start with `pipeline.py`, which calls the other modules in this order.
 
-1. `submissions.py` sorts a download's files by student, and `unpacking.py` reads their sources.
-2. `testing.py` builds and tests them. What it finds is kept in the format of `results.py`.
-3. `rows.py` applies the roster from `roster.py` and the decisions from `decisions.py`.
-4. `state.py` is the one way in which a folder changes. It has `reports.py` make the result files,
-   and `folder.py` write them without harm to any others.
+| the question                                  | the module                         |
+| --------------------------------------------- | ---------------------------------- |
+| Which files are whose, and what is in them?   | `submissions.py`, `unpacking.py`   |
+| Do they replace earlier files?                | `late_work.py`                     |
+| What do the tests find, and how is it stored? | `findings.py`, `results.py`        |
+| Which students do they belong to?             | `roster.py`, `owners.py`           |
+| Who gets a row?                               | `matching.py`                      |
+| Which decision counts?                        | `decisions.py`, `history.py`       |
+| Whose mark wins?                              | `rows.py`                          |
+| What goes to the site?                        | `gradebook.py`, `feedback.py`      |
+| What is the instructor told?                  | `reports.py`, `notes.py`           |
 
-`tables.py` reads and writes CSV, and `legacy.py` opens the folders of an earlier version.
+`state.py` puts these answers together, for the review pages too, and `folder.py` writes the files
+without harm to any others. `tables.py` reads and writes CSV, `templates.py` makes HTML, and
+`legacy.py` opens the folders of earlier versions.
 """

@@ -105,9 +105,9 @@ class DecisionsTable:
                 self.set(new_ids[old], decision)
 
     def as_bytes(self) -> bytes:
-        """Return the file. Excel needs a byte-order mark to read anything but ASCII as UTF-8."""
+        """Return the file. Excel needs the byte-order mark to read it as UTF-8."""
         text = tables.as_csv(self._sheet.rows, self._sheet.delimiter)
-        return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
+        return text.encode("utf-8-sig", errors="replace")
 
     def _id_in(self, row: list[str]) -> str:
         """Return a row's id, though a spreadsheet may have turned `007` into `7` or `7.0`."""

@@ -19,12 +19,14 @@ import msgspec
 
 from webapp.common.errors import SetupError
 from webapp.common.files import as_utf8_path
-from webapp.marking.classroom.legacy import read_legacy_folder
-from webapp.marking.classroom.reports import FEEDBACK
-from webapp.marking.classroom.results import STORED, ClassResults, decode_results
+from webapp.marking.classroom import legacy
+from webapp.marking.classroom.decisions import DECISIONS, RUBRIC
+from webapp.marking.classroom.reports import FEEDBACK, Files
+from webapp.marking.classroom.results import STORED, ClassResults, LatestChanges, decode_stored
 
 EDITED = "edited"  # A file of ours that someone has changed is copied here before it is replaced.
 _DRAFT, _PENDING, _STALE = ".mark-draft-", ".mark-pending", "stale.json"
+_LATEST = ".mark-latest.json"  # What has changed since the stored results were last written whole.
 
 
 class ResultsFolder:
@@ -55,12 +57,21 @@ class ResultsFolder:
 
     def load(self) -> ClassResults | None:
         """Return the results that the folder holds, if any."""
-        stored = self.path / STORED
-        return (
-            decode_results(stored.read_bytes(), stored)
-            if stored.exists()
-            else read_legacy_folder(self.path)
-        )
+        if not (self.path / STORED).exists():
+            return legacy.read_folder_without_format(self.path)
+        results = decode_stored(self.path / STORED, ClassResults)
+        legacy.complete(results, self.path / STORED)
+        if (self.path / _LATEST).exists():
+            latest = decode_stored(self.path / _LATEST, LatestChanges)
+            results.decisions, results.written = latest.decisions, latest.written
+        return results
+
+    def version(self) -> list[object]:
+        """Return something that changes whenever a file that the marks depend on does."""
+        paths = (self.path / name for name in (DECISIONS, RUBRIC, _LATEST))
+        contents = [path.read_bytes() if path.exists() else None for path in paths]
+        stored = (self.path / STORED).stat() if (self.path / STORED).exists() else None
+        return [*contents, stored and (stored.st_ino, stored.st_mtime_ns, stored.st_size)]
 
     def require_writable(self) -> None:
         """Raise `SetupError` now if writing would fail later."""
@@ -87,27 +98,36 @@ class ResultsFolder:
         paths = (path for path in (self.path / FEEDBACK).glob("*") if path not in ours)
         return [os.fsencode(path.name).decode(errors="replace") for path in paths]
 
-    def write(self, results: ClassResults, files: Mapping[str, bytes]) -> list[str]:
-        """Write the reports and the stored results, all or none. Return any warnings."""
+    def write(self, results: ClassResults, files: Files) -> list[str]:
+        """Write the stored results and these reports, and remove our others. Return warnings."""
+        return self._write(results, dict.fromkeys(results.written) | files, STORED)
+
+    def write_some(self, results: ClassResults, files: Files) -> list[str]:
+        """Write the decisions and these reports, and leave our others. Return warnings."""
+        return self._write(results, files, _LATEST)
+
+    def _write(self, results: ClassResults, files: Files, stored_as: str) -> list[str]:
+        """Write or remove some reports, together with one of the two stored files: all or none."""
         before = results.written
-        self.require_free(files, before)
-        results.written = {name: _hash(data) for name, data in files.items()}
+        contents = {name: data for name, data in files.items() if data is not None}
+        self.require_free(contents, before)
+        hashes = {name: _hash(data) for name, data in contents.items()}
+        results.written = {name: old for name, old in before.items() if name not in files} | hashes
         on_disk = {
             name: _hash(path.read_bytes())
-            for name in before
-            if (path := self._path_of(name)).is_file()
+            for name in files
+            if name in before and (path := self._path_of(name)).is_file()
         }
-        outdated = [name for name, found in on_disk.items() if found != results.written.get(name)]
+        outdated = [name for name, found in on_disk.items() if found != hashes.get(name)]
         changed = {
-            name: data for name, data in files.items() if on_disk.get(name) != results.written[name]
+            name: data for name, data in contents.items() if on_disk.get(name) != hashes[name]
         }
-        stale = json.dumps([name for name in outdated if name not in files]).encode()
+        latest = LatestChanges(results.decisions, results.written)
+        changed[stored_as] = msgspec.json.encode(results if stored_as == STORED else latest)
+        stale = [_LATEST, *(name for name in outdated if name not in contents)]
+        changed[_STALE] = json.dumps(stale).encode()
         with self._draft() as draft:
-            for name, data in {
-                **changed,
-                STORED: msgspec.json.encode(results),
-                _STALE: stale,
-            }.items():
+            for name, data in changed.items():
                 _write_to_disk(draft / as_utf8_path(name), data)
             warnings = [
                 self._keep_edited(name) for name in outdated if on_disk[name] != before[name]

@@ -1,18 +1,21 @@
-"""Opens a results folder of the version that had no format number.
+"""Opens what earlier versions stored. Nothing else in this package needs this file to be read.
 
-Such a folder has only its reports. So the rows come from marks.csv, the options and the names of
-the pages from class.html, and the roster from gradebook.csv.
+A folder without a format number has only its reports. So the rows come from marks.csv, the options
+and the names of the pages from class.html, and the roster from gradebook.csv. A folder of format 1
+may lack some later fields.
 """
 
-import codecs
 import hashlib
 import html
 import re
 import zipfile
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
+
+import msgspec
 
 from webapp.common.errors import SetupError
 from webapp.common.files import as_utf8_path
@@ -29,8 +32,44 @@ _EDITED = "edited"  # In place of a hash, this has a file copied before it is re
 _LINK = re.compile(r'<a href="feedback/([^"/]+)">([^<]*)</a>')
 
 
-def read_legacy_folder(folder: Path) -> ClassResults | None:
-    """Return the results in a folder, or None if that version has not written it."""
+@dataclass
+class _OldSender:
+    """Versions up to 1.1.0 stored Canvas's id for one file, and no file's name."""
+
+    file_id: str = ""
+
+
+@dataclass
+class _OldRecord:
+    """The part of a record that holds that id."""
+
+    sender: _OldSender
+
+
+@dataclass
+class _OldResults:
+    """The part of the results that holds those ids."""
+
+    records: list[_OldRecord]
+
+
+def complete(results: ClassResults, stored: Path) -> None:
+    """Fill in the fields that versions up to 1.1.0 did not store."""
+    if results.roster and not results.roster_given_at:
+        results.roster_given_at = stored.stat().st_mtime
+        for student in results.roster.students:
+            if student.id in results.decisions:
+                results.decisions[student.id].site_grades[student.id] = student.grade
+    old_records = msgspec.json.decode(stored.read_bytes(), type=_OldResults).records
+    for record, old in zip(results.records, old_records, strict=True):
+        if old.sender.file_id:
+            first = min([*record.work.sources, *record.work.others], default="")
+            name = "unpacked.zip" if "/" in first else first
+            record.sender = replace(record.sender, canvas_files=((old.sender.file_id, name),))
+
+
+def read_folder_without_format(folder: Path) -> ClassResults | None:
+    """Return the results in a folder, or None if no such version has written it."""
     if not ((folder / OVERVIEW).is_file() and (folder / MARKS).is_file()):
         return None
     overview = (folder / OVERVIEW).read_text(encoding="utf-8", errors="replace")
@@ -53,11 +92,18 @@ def read_legacy_folder(folder: Path) -> ClassResults | None:
     site = results.roster.site if results.roster else Site.NONE
     # The roster brings back the rows of those who had handed in nothing.
     results.records = [
-        Record(Sender(row[0], row[1], site, is_late=bool(row[5])), Work(), legacy=sheet)
+        Record(_sender_of(row, site, sheet.page), Work(), legacy=sheet)
         for row, sheet in zip(rows, sheets, strict=True)
         if sheet.status is not Status.MISSING or results.roster is None
     ]
     return results
+
+
+def _sender_of(row: list[str], site: Site, page: str) -> Sender:
+    """Read a row of marks.csv. The name of a file from Canvas is unknown, so feedback is text."""
+    found = re.search(r"\d_(\d+)_feedback\.html$", page)
+    files = ((found[1], "unknown.txt"),) if found else ()
+    return Sender(row[0], row[1], Site.CANVAS if found else site, bool(row[5]), files)
 
 
 def _policy_in(overview: str) -> MarkingPolicy:
@@ -99,17 +145,17 @@ def _add_roster(results: ClassResults, gradebook: Path, marks: dict[str, float |
     for student, is_ours in zip(roster.students, _holds(roster, marks), strict=True):
         if is_ours:
             roster.rows[student.row][roster.column] = ""
-        elif roster.grade_of(student):
+        elif student.grade:
             results.written[GRADEBOOK] = _EDITED
     results.roster_text, results.column = tables.as_csv(roster.rows), roster.rows[0][roster.column]
-    results.roster_has_bom = gradebook.read_bytes().startswith(codecs.BOM_UTF8)
+    results.roster_given_at = gradebook.with_name(OVERVIEW).stat().st_mtime
 
 
 def _holds(roster: Roster, marks: dict[str, float | None]) -> list[bool]:
     """Say for each student whether the roster's column holds their mark from marks.csv."""
 
     def holds(student: Student) -> bool:
-        mark, grade = marks.get(student.id), tables.number_in(roster.grade_of(student))
+        mark, grade = marks.get(student.id), tables.number_in(student.grade)
         if mark is None or grade is None:
             return False
         return abs(grade - student.grade_for(mark)) < 0.011  # Grades are rounded.

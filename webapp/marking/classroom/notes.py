@@ -1,12 +1,16 @@
-"""What the instructor could easily miss. `mark` prints these notes after its counts."""
+"""What the instructor could easily miss. `mark` and `review` print these notes at their end."""
 
-from collections import defaultdict
+import shlex
 from collections.abc import Iterator
+from pathlib import Path
 
 from webapp.marking.assignment import Status
 from webapp.marking.classroom.decisions import DECISIONS
+from webapp.marking.classroom.feedback import is_decided_alike, undeliverable
+from webapp.marking.classroom.gradebook import changes_in, needs_fresh_roster
+from webapp.marking.classroom.reports import ARCHIVE, FEEDBACK, GRADEBOOK
 from webapp.marking.classroom.roster import Roster
-from webapp.marking.classroom.rows import StudentRow
+from webapp.marking.classroom.rows import MarkSource, StudentRow, own_decision
 from webapp.marking.classroom.state import ClassState
 from webapp.marking.classroom.submissions import Site
 from webapp.marking.classroom.tables import as_cell
@@ -29,13 +33,13 @@ def notes_on_changes(before: list[StudentRow], after: list[StudentRow]) -> Itera
         if row.record.work.problem and old_findings and not old_findings.tests_version:
             yield f"An earlier version could not read the files of {row.name}. Give them again."
         if old.id != row.id and old.decision and old.decision == row.decision:
-            yield f"The decision on {old.id} is now under the id {row.id}."
+            yield f"The decision on {old.id} is now under the id {row.group_id or row.id}."
 
 
-def standing_notes(state: ClassState) -> Iterator[str]:
+def standing_notes(state: ClassState, folder: Path) -> Iterator[str]:
     """Yield the notes that hold for as long as the folder stays as it is."""
-    ids = {row.id for row in state.rows}
-    if unknown := [id_ for id_, made in state.table.decisions().items() if made and id_ not in ids]:
+    in_file = state.table.decisions()
+    if unknown := [id_ for id_, made in in_file.items() if made and id_ not in state.rows]:
         yield f"{DECISIONS} has rows that match no id: {', '.join(unknown)}."
     if stray := state.table.ids_with_stray_text():
         yield (
@@ -44,43 +48,70 @@ def standing_notes(state: ClassState) -> Iterator[str]:
         )
     if any(record.legacy for record in state.results.records):
         yield "An earlier version kept no sources. To run today's tests, give the download again."
-    yield from _about_decisions(state.rows)
-    if state.results.roster:
-        yield from _about_roster(state.results.roster, state.rows)
+    yield from _about_feedback(state)
+    if roster := state.results.roster:
+        yield from _about_replaced_grades(state.students)
+        yield from _about_scale(roster, state.students)
+        yield from _about_matching(roster, state.students)
+    if needs_fresh_roster(state.results):
+        yield (
+            f"There is no {GRADEBOOK}, because the roster is over a day old, and Canvas would let "
+            "it undo any later change to a grade. Export the gradebook again, and run: "
+            f"blackjack-lab mark --out {shlex.quote(str(folder))} --update --roster FILE"
+        )
 
 
-def note_on_missing_page(row: StudentRow) -> str:
-    """Say that a comment cannot reach a student."""
-    return f"{row.name} has no feedback page, so send them your comment yourself."
-
-
-def _about_decisions(rows: list[StudentRow]) -> Iterator[str]:
-    """Name the marks that go against the site's grade, and comments that go astray."""
-    comments = defaultdict(set)
-    for row in rows:
-        comments[row.page].add(row.decision.comment)
-        if row.decision.comment and not row.page:
-            yield note_on_missing_page(row)
-        if (mark := row.mark) is None or not (row.student and row.is_for_gradebook):
+def _about_feedback(state: ClassState) -> Iterator[str]:
+    """Name the students whom their feedback or their comment does not reach."""
+    for row in undeliverable(state.results, [*state.rows.values()]):
+        yield (
+            f"The site cannot deliver the feedback for {row.name}, so it is not in {ARCHIVE}. "
+            f"Send them {FEEDBACK}/{row.page} yourself."
+        )
+    for row in state.students:
+        if not own_decision(row.id, state.results).comment:
             continue
-        if row.student.is_locked and not row.roster_holds(mark):
-            yield f"The grade of {row.name} is locked. Until that ends, the site ignores yours."
-        elif row.held and not row.roster_holds(mark):
-            source = "The computed mark" if row.decision.mark is None else "Your decision"
-            yield f"{source} of {mark:g} for {row.name} replaces the roster's {row.held}."
-    for page, different in comments.items():
-        if page and len(different) > 1:
-            yield f"A group shares {page}, so each member can read the comments for the others."
+        group = state.rows.get(row.group_id)
+        if not row.page:
+            yield f"{row.name} has no feedback page, so send them your comment yourself."
+        elif group and (group.decision or not is_decided_alike(group, state.results)):
+            yield (
+                f"Your comment for {row.name} alone is not in the feedback that their group "
+                "shares, so send it to them yourself."
+            )
 
 
-def _about_roster(roster: Roster, rows: list[StudentRow]) -> Iterator[str]:
-    """Explain why some marks could not be filled in."""
-    unmatched = [row for row in rows if row.student is None]
-    if roster.students[0].maximum is None:
+def _about_replaced_grades(rows: list[StudentRow]) -> Iterator[str]:
+    """Name the marks that go against the site's grade."""
+    sources = {row.student: row.winning.source for row in rows}
+    for student, mark in changes_in(rows).items():
+        if student.is_locked:
+            yield f"The grade of {student.name} is locked. Until that ends, the site ignores yours."
+        elif student.grade:
+            is_decided = sources[student] is MarkSource.DECISION
+            source = "Your decision" if is_decided else "The computed mark"
+            yield f"{source} of {mark:g} for {student.name} replaces the roster's {student.grade}."
+
+
+def _about_scale(roster: Roster, rows: list[StudentRow]) -> Iterator[str]:
+    """Explain a column that may not take marks as they are."""
+    if roster.maximum is None:
         yield (
             "The worksheet's grades are words on a scale, so no gradebook was written. Set the "
             "assignment's grade type to points, or enter the grades from marks.csv by hand."
         )
+    is_partial = any(0 < mark < 100 for mark in changes_in(rows).values())
+    if roster.site is Site.CANVAS and roster.maximum == 1 and is_partial:
+        yield (
+            "The column is worth 1 point. If it is graded complete or incomplete, which the export "
+            "does not show, Canvas makes every grade above 0 complete, even 0.2. In that case, set "
+            "it to show points, or decide each mark as 0 or 100."
+        )
+
+
+def _about_matching(roster: Roster, rows: list[StudentRow]) -> Iterator[str]:
+    """Explain why some students and some submissions have not found each other."""
+    unmatched = [row for row in rows if row.student is None]
     if any(row.id.startswith("anon_") for row in unmatched):
         yield (
             "Canvas has made the download anonymous, so its anon_ ids match nobody. "
@@ -93,6 +124,6 @@ def _about_roster(roster: Roster, rows: list[StudentRow]) -> Iterator[str]:
         )
     if roster.site is Site.CANVAS and any(row.status is Status.MISSING for row in rows):
         yield (
-            "In a Canvas group assignment, only the member who handed in has a file. Check that "
-            "those who are listed as missing are not the other members of a group."
+            "In a Canvas group assignment, one member stands for each group, and the others are "
+            "listed as missing. Canvas gives them that member's grade and feedback."
         )

@@ -1,7 +1,7 @@
 """Marks a class from start to finish. This is all that `blackjack-lab mark` does."""
 
-import codecs
 import secrets
+import time
 import zipfile
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -14,12 +14,13 @@ from webapp.common.errors import SetupError
 from webapp.marking.assignment import MarkingPolicy
 from webapp.marking.classroom import reports, tables
 from webapp.marking.classroom.decisions import DecisionsTable, read_rubric
+from webapp.marking.classroom.findings import Progress, is_out_of_date, run_tests
 from webapp.marking.classroom.folder import ResultsFolder
+from webapp.marking.classroom.late_work import add_submissions
 from webapp.marking.classroom.notes import notes_on_changes, standing_notes
-from webapp.marking.classroom.results import ClassResults, KnownDecision, Record
-from webapp.marking.classroom.state import ClassState, refresh, state_of
-from webapp.marking.classroom.submissions import Sender, Site, find_submissions
-from webapp.marking.classroom.testing import Progress, is_out_of_date, run_tests
+from webapp.marking.classroom.results import ClassResults, Record
+from webapp.marking.classroom.state import ClassState, save, state_of
+from webapp.marking.classroom.submissions import Sender, find_submissions
 from webapp.marking.classroom.unpacking import unpack
 
 
@@ -50,7 +51,7 @@ def mark_class(job: MarkingJob, progress: Progress) -> ClassState:
     with folder.locked():
         _, snapshot = _read(job, folder, seed)
     submitted, os_files = _submissions_in(job, snapshot)
-    _add_submissions(snapshot, submitted)
+    add_submissions(snapshot, submitted)
     untested = [
         record for record in snapshot.records if is_out_of_date(record, snapshot, retries=True)
     ]
@@ -59,7 +60,7 @@ def mark_class(job: MarkingJob, progress: Progress) -> ClassState:
     with folder.locked():
         before, results = _read(job, folder, seed)
         results.os_files = sorted({*results.os_files, *os_files})
-        _add_submissions(results, submitted)
+        warnings += add_submissions(results, submitted)
         for record, tested in product(results.records, untested):
             if record.work == tested.work and not record.legacy:
                 record.findings = tested.findings
@@ -69,41 +70,40 @@ def mark_class(job: MarkingJob, progress: Progress) -> ClassState:
         state = state_of(folder, results)
         if before and (renamed := _new_ids(before, state)):
             state = state_of(folder, results, renamed=renamed)
-        state = refresh(folder, state)
+        warnings += save(folder, state)
     if before:
-        warnings += [*before.notices, *notes_on_changes(before.rows, state.rows)]
-    return state._replace(notices=[*warnings, *state.notices, *standing_notes(state)])
+        warnings += notes_on_changes(before.students, state.students)
+    notices = [*(before.notices if before else ()), *warnings, *standing_notes(state, job.out)]
+    return state._replace(notices=[*dict.fromkeys(notices)])
 
 
 def _read(
     job: MarkingJob, folder: ResultsFolder, seed: int
 ) -> tuple[ClassState | None, ClassResults]:
-    """Return the folder's state before this run, and the results to add to."""
+    """Return the folder's state before this run, and the results to add to.
+
+    decisions.csv is read first, since its new rows are about the earlier files and roster.
+    """
     earlier = folder.load() if job.update or job.overwrite else None
-    before = None
-    if earlier:
-        # Forget which decisions the review pages made, so that decisions.csv always wins here.
-        # Read it before the download is added, since its new rows are about the earlier files.
-        known = {
-            id_: KnownDecision(kept.decision, kept.fingerprint)
-            for id_, kept in earlier.decisions.items()
-        }
-        before = state_of(folder, replace(earlier, decisions=known))
-    results = _results_for(job, earlier, seed)
-    if before:
-        results.decisions, results.written = before.results.decisions, before.results.written
+    before = state_of(folder, earlier) if earlier else None
+    results = _results_for(job, before.results if before else None, seed)
+    if job.roster:
+        _take_roster(results, job.roster)
     _refuse_early(job, folder, results)
     return before, results
 
 
 def _new_ids(before: ClassState, after: ClassState) -> dict[str, str]:
     """Return the new id of each decided submission whose row has got one, as from a roster."""
-    ids = {row.id for row in after.rows}
-    undecided = {row.record.sender: row.id for row in after.rows if row.record and not row.decision}
+    in_file = after.table.decisions()
+    free = (row for row in after.rows.values() if not (row.group_id or in_file.get(row.id)))
+    new_ids = {row.record.sender: row.id for row in free if row.record}
+    # The id of a student on the roster stays theirs. A group's number may become a student's id.
     return {
-        row.id: undecided[row.record.sender]
-        for row in before.rows
-        if row.decision and row.id not in ids and row.record and row.record.sender in undecided
+        row.id: new_ids[row.record.sender]
+        for row in before.rows.values()
+        if row.decision and not row.group_id and not (row.student and row.id in after.rows)
+        if row.record and row.record.sender in new_ids
     }
 
 
@@ -111,6 +111,8 @@ def _results_for(job: MarkingJob, earlier: ClassResults | None, seed: int) -> Cl
     """Return the results to add to, with the options that were given."""
     if not job.update:
         results = ClassResults(job.assignment or "advisor", MarkingPolicy(seed))
+        if earlier:
+            results.decisions, results.written = earlier.decisions, earlier.written
     elif earlier is None:
         raise SetupError(
             f"{job.out} holds no results to update. Check the folder, or leave out --update."
@@ -124,10 +126,15 @@ def _results_for(job: MarkingJob, earlier: ClassResults | None, seed: int) -> Cl
     results.policy = replace(results.policy, **job.policy)  # type: ignore[arg-type]
     results.column = job.column or results.column
     results.allows_no_sandbox |= job.skips_sandbox
-    if job.roster:
-        results.roster_text = tables.read_text(job.roster)
-        results.roster_has_bom = job.roster.read_bytes().startswith(codecs.BOM_UTF8)
     return results
+
+
+def _take_roster(results: ClassResults, path: Path) -> None:
+    """Store a roster. The very same download, given again, is no fresher than it was."""
+    text, saved_at = tables.read_text(path), path.stat().st_mtime
+    if (text, saved_at) != (results.roster_text, results.roster_saved_at):
+        results.roster_text, results.roster_saved_at = text, saved_at
+        results.roster_given_at = time.time()
 
 
 def _refuse_early(job: MarkingJob, folder: ResultsFolder, results: ClassResults) -> None:
@@ -150,53 +157,14 @@ def _submissions_in(job: MarkingJob, results: ClassResults) -> tuple[list[Record
     senders = {record.sender.id for record in results.records}
 
     def is_student(name: str) -> bool:
-        on_roster = results.roster and results.roster.owners_of(Sender(name, name))
-        return name in senders or bool(on_roster)
+        return name in senders or bool(results.owners.of(Sender(name, name)))
 
     submissions, os_files = find_submissions(job.download, is_student if job.update else None)
     with ExitStack() as stack:
         is_zip = any(file.entry is not None for file in submissions[0].files)
         archive = stack.enter_context(zipfile.ZipFile(job.download)) if is_zip else None
-        return [
-            Record(submission.sender, unpack(submission, archive)) for submission in submissions
-        ], os_files
-
-
-def _add_submissions(results: ClassResults, submitted: list[Record]) -> None:
-    """Add submissions, in place of those students' earlier ones."""
-    fresh = [
-        replace(record, sender=_as_the_site_names(record.sender, results)) for record in submitted
-    ]
-    by_key = {key: record for record in results.records for key in _keys_of(record, results)}
-    by_sender = {record.sender: record for record in results.records}
-    replaced = set()
-    for record in fresh:
-        keys, own = _keys_of(record, results), by_sender.get(record.sender)
-        for old in [own] if own else filter(None, map(by_key.get, keys)):
-            if not set(_keys_of(old, results)) <= set(keys):
-                continue  # One member's own work does not replace that of the whole group.
-            replaced.add(id(old))
-            if old.work == record.work:
-                record.findings = old.findings
-    results.records = [record for record in results.records if id(record) not in replaced] + fresh
-
-
-def _as_the_site_names(sender: Sender, results: ClassResults) -> Sender:
-    """Give late work from a plain folder the site's id, which the upload of feedback needs."""
-    roster, senders = results.roster, [record.sender for record in results.records]
-    if sender.site or not roster or len(owners := roster.owners_of(sender)) != 1:
-        return sender
-    from_site = [other for other in senders if other.site is roster.site]
-    own = (
-        other
-        for other in from_site
-        if other.id == owners[0].id and roster.owners_of(other) == owners
-    )
-    is_moodle = bool(from_site) and roster.site is Site.MOODLE
-    return next(own, Sender(owners[0].id, owners[0].name, Site.MOODLE) if is_moodle else sender)
-
-
-def _keys_of(record: Record, results: ClassResults) -> list[str]:
-    """Return whose work a submission is. A newer one with any of these keys replaces it."""
-    owners = results.roster.owners_of(record.sender) if results.roster else []
-    return [f"student {student.id}" for student in owners] or [f"sender {record.sender.id}"]
+        records = [Record(each.sender, unpack(each, archive)) for each in submissions]
+    is_late_work = len(records) == 1 or any(record.sender.site for record in results.records)
+    for record in records:
+        record.is_added_by_hand = job.update and is_late_work and not record.sender.site
+    return records, os_files

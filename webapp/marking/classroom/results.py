@@ -2,20 +2,23 @@
 
 The fields of these dataclasses, and of each assignment's results, are the stored format. A new
 field needs a default. Any other change needs a new FORMAT, and a step that converts the old one.
-The folders of the version before format 1 had no such file; `legacy.py` converts them.
+`legacy.py` opens what earlier versions stored.
 """
 
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 from types import MappingProxyType
+from typing import TypeVar
 
 import msgspec
 
 from webapp.common.errors import SetupError
 from webapp.marking.advisor.marks import AdvisorAssignment
 from webapp.marking.assignment import Assessment, Assignment, MarkingPolicy, Rubric, Status
-from webapp.marking.classroom.decisions import Decision
+from webapp.marking.classroom.history import StoredDecision
+from webapp.marking.classroom.owners import Owners, owners_on
 from webapp.marking.classroom.roster import Roster, parse_roster
 from webapp.marking.classroom.submissions import Sender
 from webapp.marking.classroom.unpacking import Work
@@ -27,6 +30,8 @@ TESTS_VERSION = 1  # Raise it when the tests find more, so that an update runs t
 ASSIGNMENTS = MappingProxyType[str, Assignment](
     {"advisor": AdvisorAssignment(), "cherries": CherriesAssignment()}
 )
+
+Stored = TypeVar("Stored")
 
 
 @dataclass
@@ -69,16 +74,9 @@ class Record:
     work: Work
     findings: Findings | None = None  # None until it has been tested.
     legacy: LegacyResult | None = None
-
-
-@dataclass(frozen=True)
-class KnownDecision:
-    """A decision as it was last seen in decisions.csv."""
-
-    decision: Decision
-    fingerprint: str  # Of the student's files at the time that it was made.
-    is_from_review: bool = False  # Whether the review pages have made it since `mark` last ran.
-    replaced: tuple[Decision, ...] = ()  # If so, what an older copy of the file may hold instead.
+    earlier_work: list[str] = field(default_factory=list)  # The fingerprints of what it replaced.
+    is_added_by_hand: bool = False  # Whether it is late work that came from no download.
+    replaces_work_by_hand: bool = False  # Whether a download has put it in the place of such work.
 
 
 @dataclass
@@ -89,11 +87,12 @@ class ClassResults:
     policy: MarkingPolicy
     records: list[Record] = field(default_factory=list)
     roster_text: str | None = None
-    roster_has_bom: bool = False
+    roster_given_at: float = 0  # In seconds since 1970.
+    roster_saved_at: float = 0  # The date of its file, by which we know the same download again.
     column: str | None = None  # The roster's column for the marks.
     allows_no_sandbox: bool = False
     os_files: list[str] = field(default_factory=list)  # Such as .DS_Store, which were passed over.
-    decisions: dict[str, KnownDecision] = field(default_factory=dict)  # By the id of their row.
+    decisions: dict[str, StoredDecision] = field(default_factory=dict)  # By their row's id.
     written: dict[str, str] = field(default_factory=dict)  # The SHA-256 of each file that is ours.
     format: int = FORMAT
 
@@ -106,6 +105,11 @@ class ClassResults:
     def roster(self) -> Roster | None:
         """The list of students, if one was given."""
         return None if self.roster_text is None else _parsed_roster(self.roster_text, self.column)
+
+    @property
+    def owners(self) -> Owners:
+        """The roster's index, which says whose work a submission is."""
+        return owners_on(self.roster)
 
     def assess(self, record: Record, rubric: Rubric) -> Assessment:
         """Say what the tests show about one submission."""
@@ -136,14 +140,22 @@ class _FormatNumber:
     format: int
 
 
-def decode_results(data: bytes, name: object) -> ClassResults:
-    """Read the stored file, or say why that cannot be done."""
+class LatestChanges(msgspec.Struct):
+    """The two fields of `ClassResults` that a decision changes. They are quick to store alone."""
+
+    decisions: dict[str, StoredDecision]
+    written: dict[str, str]
+
+
+def decode_stored(path: Path, kind: type[Stored]) -> Stored:
+    """Read a stored file, or say why that cannot be done."""
+    data = path.read_bytes()
     try:
-        if msgspec.json.decode(data, type=_FormatNumber).format > FORMAT:
-            raise SetupError(f"{name} was written by a later version. Upgrade Blackjack Lab.")
-        return msgspec.json.decode(data, type=ClassResults)
+        if kind is ClassResults and msgspec.json.decode(data, type=_FormatNumber).format > FORMAT:
+            raise SetupError(f"{path} was written by a later version. Upgrade Blackjack Lab.")
+        return msgspec.json.decode(data, type=kind)
     except msgspec.DecodeError as error:
-        raise _damage(name, error) from error
+        raise _damage(path, error) from error
 
 
 def _damage(name: object, cause: object) -> SetupError:

@@ -1,19 +1,15 @@
-"""Reads Moodle's grading worksheet or Canvas's gradebook, and fills in the marks."""
+"""Reads Moodle's grading worksheet or Canvas's gradebook."""
 
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from webapp.common.errors import SetupError
-from webapp.marking.classroom.submissions import Sender, Site
+from webapp.marking.classroom.submissions import Site
 from webapp.marking.classroom.tables import (
     Table,
     as_cell,
-    as_csv,
     grade_in,
     normalized,
     number_in,
@@ -22,12 +18,15 @@ from webapp.marking.classroom.tables import (
 
 _PARTICIPANT = re.compile(r"([^\W\d][^\d]*?)(\d+)")  # "Participant 7", in the site's language.
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.S)
-_LATE = re.compile(r" - .{0,60}\d.{0,60} late\b")  # "Submitted for grading - 2 hours late"
-_SHARED_COLUMNS = ("section", "group", "status", "root account")  # These identify nobody.
-_BRACKETS = (")", "\N{FULLWIDTH RIGHT PARENTHESIS}")
+_CANVAS_ID = re.compile(r"(\d+)(?:[.,]0+)?")  # A spreadsheet may save 7 as 7.0.
+# Moodle's status has the same shape in every language. A draft's first part ends with a remark in
+# brackets: "Draft (not submitted)". Late work has a second part with a length of time, which
+# unlike the date of an extension has no year and no time of day: "Submitted - 2 hours late".
+_STATUS_SEPARATOR = " - "
+_LENGTH_OF_TIME = re.compile(r"(?!.*(?:\d{4}|\d:\d\d)).*\d.*")
+_KINDS_OF_STATUS = 4  # Submitted, draft, no submission and reopened.
+CLOSING_BRACKETS = (")", "\N{FULLWIDTH RIGHT PARENTHESIS}")
 WHAT_TO_GIVE = "Give Moodle's grading worksheet or Canvas's gradebook, saved as CSV UTF-8."
-
-Words = tuple[str, ...]
 
 
 class Student(NamedTuple):
@@ -37,15 +36,32 @@ class Student(NamedTuple):
     name: str
     row: int  # Its place in `Roster.rows`.
     maximum: float | None  # What a mark of 100 becomes. None if the grades are words on a scale.
-    is_late: bool = False
+    grade: str = ""  # The grade or the excusal that the roster already holds.
+    is_late: bool | None = False  # None if Moodle's worksheet does not show it.
+    is_draft: bool = False  # Whether they uploaded files, but never submitted them.
     is_locked: bool = False  # Whether the site will not let the grade be changed.
+
+    @property
+    def has_grade(self) -> bool:
+        """Whether the roster holds a grade or an excusal, or has locked the grade."""
+        return bool(self.grade) or self.is_locked
+
+    @property
+    def mark(self) -> float | None:
+        """The roster's grade as a mark out of 100, if it is a number."""
+        grade = grade_in(self.grade)
+        return round(100 * grade / self.maximum, 2) if grade is not None and self.maximum else None
 
     def grade_for(self, mark: float) -> float:
         """Return what a mark out of 100 comes to on the roster's scale."""
-        return mark * (self.maximum or 0) / 100
+        return round(mark * (self.maximum or 0) / 100, 2)
+
+    def has_mark(self, mark: float | None) -> bool:
+        """Say whether the roster's grade is what a mark comes to on its scale."""
+        return mark is not None and grade_in(self.grade) == self.grade_for(mark)
 
 
-@dataclass
+@dataclass(eq=False)
 class Roster:
     """Moodle's or Canvas's table, from its header row down."""
 
@@ -55,96 +71,10 @@ class Roster:
     students: list[Student]
     identity_columns: int  # How many columns at the start say who a student is.
 
-    def grade_of(self, student: Student) -> str:
-        """Return the grade or the excusal that the roster already holds, if any."""
-        cell = self.rows[student.row][self.column].strip()
-        return "" if cell == "-" else cell
-
-    def owners_of(self, sender: Sender) -> list[Student]:
-        """Return the students whom a submission belongs to."""
-        if members := self.members_of(sender):
-            return members
-        if sender.site:
-            student = self._by_id.get(sender.id) if sender.site is self.site else None
-            return [student] if student and not self._has_another_name(student, sender) else []
-        alike = self._by_identity.get(_words(sender.name), [])
-        return alike if len(alike) == 1 else []
-
-    def members_of(self, sender: Sender) -> list[Student]:
-        """Return the students whose row names a submission's group."""
-        is_student = _words(sender.name) in self._names
-        is_moodle = sender.site is self.site is Site.MOODLE
-        return self._by_group.get(_words(sender.name), []) if is_moodle and not is_student else []
-
-    def filled_in(self, marks: Mapping[Student, float]) -> str:
-        """Return the table with marks, as both sites import it.
-
-        Both sites import every column, so other assignments, notes and comments are left out. Their
-        cells could erase what has been typed on the site since the roster was downloaded.
-        """
-        rows = [[*row] for row in self.rows]
-        for student, mark in marks.items():
-            rows[student.row][self.column] = as_cell(student.grade_for(mark))
-        headings = [*map(normalized, rows[0])]
-        if self.site is Site.CANVAS:
-            end = headings.index("section") + 1 if "section" in headings else len(headings)
-            identity = range(min(end, self.identity_columns))
-            kept = [*(n for n in identity if headings[n] != "notes"), self.column]
-        else:
-            # In any language, the comments follow a heading like "Last modified (grade)".
-            dates = [
-                n for n in range(self.column, len(headings)) if headings[n].endswith(_BRACKETS)
-            ]
-            end = max(dates, default=len(headings) - 1) + 1
-            kept = [n for n in range(end) if headings[n] != "feedback comments"]
-        return as_csv(([row[n] for n in kept] for row in rows), line_end="\n")
-
-    def _has_another_name(self, student: Student, sender: Sender) -> bool:
-        """Say whether a submission with a student's id bears a wholly different name.
-
-        In Moodle that means it is a group's, whose number happens to equal the student's.
-        """
-        theirs = {word for cell in self.rows[student.row][:2] for word in _words(cell)}
-        is_readable = bool(_words(sender.name) and _words(student.name))
-        is_anonymous = student.name == self.rows[student.row][0].strip()
-        is_different = is_readable and not is_anonymous and theirs.isdisjoint(_words(sender.name))
-        return self.site is Site.MOODLE and is_different
-
-    @cached_property
-    def _by_id(self) -> dict[str, Student]:
-        return {student.id: student for student in self.students}
-
-    @cached_property
-    def _names(self) -> set[Words]:
-        return {_words(student.name) for student in self.students}
-
-    @cached_property
-    def _by_group(self) -> dict[Words, list[Student]]:
-        return _indexed(
-            {student: self.rows[student.row][2 : self.column] for student in self.students}
-        )
-
-    @cached_property
-    def _by_identity(self) -> dict[Words, list[Student]]:
-        """The students by whatever a folder may be named after: id, name, login or address."""
-        return _indexed({student: [*self._identities(student)] for student in self.students})
-
-    def _identities(self, student: Student) -> Iterator[str]:
-        yield from (student.id, student.name)
-        headings = map(normalized, self.rows[0])
-        for place, (heading, cell) in enumerate(zip(headings, self.rows[student.row], strict=True)):
-            is_login = re.search(r"login|user|mail|\bid\b", heading) and not heading.endswith(")")
-            if is_login or (0 < place < self.identity_columns and heading not in _SHARED_COLUMNS):
-                yield from (cell, cell.partition("@")[0])
-
-
-def _indexed(cells: Mapping[Student, list[str]]) -> dict[Words, list[Student]]:
-    """List the students under the words of each of their cells."""
-    index = defaultdict(list)
-    for student, own in cells.items():
-        for words in filter(None, set(map(_words, own))):
-            index[words].append(student)
-    return dict(index)
+    @property
+    def maximum(self) -> float | None:
+        """What a mark of 100 becomes. None if the grades are words on a scale."""
+        return self.students[0].maximum
 
 
 def parse_roster(text: str, column: str | None) -> Roster:
@@ -176,11 +106,17 @@ def _canvas(rows: Table, wanted: str | None) -> Roster | None:
     no_students = [row for row in body if not row[ids].strip()]
     points = [row[column] for row in no_students if row[0].strip() or row[column][:1].isdigit()]
     maximum = _maximum(points[0]) if points else 100
-    students = [
-        Student(row[ids].strip(), ", ".join(cell.strip() for cell in row[:ids]), n, maximum)
-        for n, row in enumerate(body, 1)
-        if row[ids].strip().isdigit()
-    ]
+    students = []
+    for n, row in enumerate(body, 1):
+        name = ", ".join(cell.strip() for cell in row[:ids])
+        if found := _CANVAS_ID.fullmatch(row[ids].strip()):
+            row[ids] = found[1]
+            students.append(Student(found[1], name, n, maximum, _grade(row[column])))
+        elif re.search(r"\d", row[ids]):
+            raise SetupError(
+                f"The roster gives {name:.60} the ID {row[ids]:.40}, which is no whole number. "
+                "Export it again, and give it without saving it from a spreadsheet."
+            )
     return Roster(Site.CANVAS, rows, column, students, min([column, *columns]))
 
 
@@ -202,13 +138,16 @@ def _moodle(rows: Table, wanted: str | None) -> Roster | None:
     names = [*map(normalized, header)]
     lock = names.index("grade can be changed") if "grade can be changed" in names else None
     is_scale = "scale" in names or (highest is not None and _is_scale(body[0][highest]))
+    status = _status_column(names, body, range(1 + has_names, column))
+    statuses = {n: None if status is None else rows[n][status] for n in places}
     students = [
         Student(
             participant,
             rows[n][int(has_names)].strip(),
             n - top,
             None if is_scale else 100 if highest is None else _maximum(rows[n][highest]),
-            any(map(_LATE.search, rows[n][1:column])),
+            _grade(rows[n][column]),
+            *_is_late_and_is_draft(statuses[n]),
             lock is not None and normalized(rows[n][lock]) == "no",
         )
         for n, participant in places.items()
@@ -232,6 +171,34 @@ def _moodle_columns(
     ]
     column = _chosen_column(header, wanted, candidates)
     return column, column + 1 if column in candidates else None
+
+
+def _status_column(names: list[str], body: Table, columns: range) -> int | None:
+    """Find the status among some columns. Its cells begin with one of a few phrases."""
+    if "status" in names:
+        return names.index("status")
+    fitting = []
+    for column in columns:
+        phrases = {row[column].split(_STATUS_SEPARATOR)[0].strip(" -") for row in body}
+        is_words = all(phrases) and not re.search(r"[\d@]", "".join(phrases))
+        if is_words and len(phrases) <= _KINDS_OF_STATUS:
+            fitting.append(column)
+    with_parts = [n for n in fitting if any(_STATUS_SEPARATOR in row[n] for row in body)]
+    return next(iter(with_parts or fitting), None)
+
+
+def _is_late_and_is_draft(status: str | None) -> tuple[bool | None, bool]:
+    """Read a student's status by its shape, if the worksheet has one."""
+    if status is None:
+        return None, False
+    first, second, *_ = [*status.split(_STATUS_SEPARATOR), ""]
+    return bool(_LENGTH_OF_TIME.fullmatch(second)), first.strip(" -").endswith(CLOSING_BRACKETS)
+
+
+def _grade(cell: str) -> str:
+    """Return the grade in a cell, spelt so that 17.00 and 17 compare equal."""
+    text = "" if cell.strip() == "-" else cell.strip()
+    return as_cell(grade_in(text)) or text
 
 
 def _is_scale(cell: str) -> bool:
@@ -279,11 +246,3 @@ def _with_distinct_ids(roster: Roster) -> Roster:
     if not ids:
         raise SetupError(f"The roster lists no students. {WHAT_TO_GIVE}")
     return roster
-
-
-def _words(name: str) -> Words:
-    """Return the words of a name, whatever their order, case, accents and punctuation."""
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", name[:200]) if not unicodedata.combining(c)
-    )
-    return tuple(sorted(re.findall(r"[^\W_]+", re.sub("['\"]", "", letters.casefold()))))

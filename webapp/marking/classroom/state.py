@@ -1,18 +1,17 @@
-"""The state of a results folder, and the one way in which a folder changes.
+"""A class with its marks, and the one way in which a decision changes it.
 
-`state_of` only reads. It works out the rows from the results, the roster, the decisions and the
-rubric. `refresh` writes that state. Both need the folder's lock, and both give their notices back.
+`state_of` works out the rows from the stored results, the roster, the rubric and decisions.csv.
+`save` writes that state. `mark` and `review` both use these two, under the folder's lock.
 """
 
 from collections.abc import Mapping
 from dataclasses import replace
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from webapp.marking.classroom import reports
 from webapp.marking.classroom.decisions import (
     DECISIONS,
-    NO_DECISION,
     RUBRIC,
     Decision,
     DecisionsTable,
@@ -20,80 +19,119 @@ from webapp.marking.classroom.decisions import (
     rubric_file,
 )
 from webapp.marking.classroom.folder import ResultsFolder
-from webapp.marking.classroom.results import ClassResults, KnownDecision
-from webapp.marking.classroom.rows import StudentRow, matched_rows, with_mark
-
-_NOTHING: Mapping[str, Any] = MappingProxyType({})
+from webapp.marking.classroom.history import StoredDecision, succeeding
+from webapp.marking.classroom.matching import matched_rows
+from webapp.marking.classroom.results import ClassResults
+from webapp.marking.classroom.rows import (
+    StudentRow,
+    deciding_id,
+    own_decision,
+    students_decided_with,
+    with_mark,
+)
 
 
 class ClassState(NamedTuple):
     """A class with its marks, and what the instructor should be told about how they came about."""
 
     results: ClassResults  # With the decisions that now count.
-    rows: list[StudentRow]
+    rows: dict[str, StudentRow]  # By their ids, in the order of their names.
     table: DecisionsTable  # As decisions.csv should be.
     notices: list[str]
 
+    @property
+    def students(self) -> list[StudentRow]:
+        """The rows of marks.csv, which are all but those of groups."""
+        return [row for row in self.rows.values() if not row.members]
+
 
 def state_of(
-    folder: ResultsFolder,
-    results: ClassResults,
-    new_decisions: Mapping[str, KnownDecision] = _NOTHING,
-    renamed: Mapping[str, str] = _NOTHING,
+    folder: ResultsFolder, results: ClassResults, renamed: Mapping[str, str] = MappingProxyType({})
 ) -> ClassState:
-    """Apply the rubric and the decisions, with any new ones, and with `renamed` ids: old to new."""
+    """Apply the roster, the rubric and decisions.csv. `renamed` maps old ids to new ones."""
     rubric = read_rubric(folder.path, results.assignment.default_rubric)
     rows = matched_rows(results, rubric, folder.others_pages(results.written))
-    fingerprints = {row.id: row.fingerprint for row in rows}
-    table = DecisionsTable(folder.path, {*fingerprints, *renamed})
+    table = DecisionsTable(folder.path, {*(row.id for row in rows), *renamed})
     table.rename(renamed)
-    stored = {renamed.get(id_, id_): known for id_, known in results.decisions.items()}
-    decisions, notices = _merged(stored, table, fingerprints)
-    for id_, known in new_decisions.items():
-        table.set(id_, known.decision)
-        decisions.pop(id_, None)  # So that the newest decision comes last.
-        decisions[id_] = known
+    # An older copy of the file has the old ids, which may now be other students'.
+    decisions = {old: StoredDecision(overruled=(own_decision(old, results),)) for old in renamed}
+    decisions |= {renamed.get(id_, id_): stored for id_, stored in results.decisions.items()}
     results = replace(results, decisions=decisions)
-    return ClassState(results, [with_mark(row, results) for row in rows], table, notices)
+    for row in rows:
+        if row.student and (id_ := deciding_id(row, results)) in decisions:
+            decisions[id_] = decisions[id_].with_roster_seen(row.student)
+    state = ClassState(results, {row.id: with_mark(row, results) for row in rows}, table, [])
+    in_file = table.decisions()
+    for row in rows:
+        state = _with_row_of_file(state, row.id, in_file.get(row.id))
+    return state
 
 
-def refresh(folder: ResultsFolder, state: ClassState) -> ClassState:
-    """Write every file of a folder, from a state that was read under the same lock."""
-    if state.table.is_changed:
-        folder.write_instructors_file(DECISIONS, state.table.as_bytes())
-    warnings = folder.write(state.results, reports.report_files(state.results, state.rows))
+def _with_row_of_file(state: ClassState, id_: str, in_file: Decision | None) -> ClassState:
+    """Take a row of decisions.csv as a decision, unless it is missing or from an older copy."""
+    stored, who = state.results.decisions.get(id_), f"{state.rows[id_].name} ({id_})"
+    if stored and stored.is_undone_by_older_copy(in_file):
+        state.table.set(id_, stored.decision)
+        advice = (
+            "To withdraw a decision, empty its mark and its comment."
+            if in_file is None
+            else f"If you meant {in_file}, decide that on the review pages."
+        )
+        state.notices.append(
+            f"{DECISIONS} had lost the decision on {who}, as when an older copy is saved, so it "
+            f"was put back: {stored.decision}. {advice}"
+        )
+        return state
+    if in_file is None or (stored and stored.decision == in_file):
+        return state
+    if stored and stored.decision:
+        state.notices.append(
+            f"{DECISIONS} has changed the decision on {who} from {stored.decision} to {in_file}."
+        )
+    return with_decision(state, id_, in_file, is_from_review=False)
+
+
+def with_decision(
+    state: ClassState, id_: str, decision: Decision, *, is_from_review: bool
+) -> ClassState:
+    """Return the state after a decision on one student or group."""
+    row, decisions = state.rows[id_], dict(state.results.decisions)
+    decisions[id_] = succeeding(
+        decisions.pop(id_, None),  # So that the newest decision comes last.
+        decision,
+        row.fingerprint,
+        students_decided_with(row),
+        is_from_review=is_from_review,
+    )
+    if is_from_review:
+        state.table.set(id_, decision)
+    results = replace(state.results, decisions=decisions)
+    affected = (state.rows[each] for each in (id_, *(member.id for member in row.members)))
+    rows = state.rows | {each.id: with_mark(each, results) for each in affected}
+    return state._replace(results=results, rows=rows)
+
+
+def save(folder: ResultsFolder, state: ClassState) -> list[str]:
+    """Write every file of a folder, and return what the instructor should be told."""
+    _save_table(folder, state.table)
+    warnings = folder.write(state.results, reports.all_files(state.results, [*state.rows.values()]))
     rubric = state.results.assignment.default_rubric
     if rubric and not (folder.path / RUBRIC).exists():
         folder.write_instructors_file(RUBRIC, rubric_file(rubric))
-    return state._replace(notices=state.notices + warnings)
+    return [*state.notices, *warnings]
 
 
-def _merged(
-    stored: Mapping[str, KnownDecision], table: DecisionsTable, fingerprints: Mapping[str, str]
-) -> tuple[dict[str, KnownDecision], list[str]]:
-    """Let decisions.csv win, unless it is a copy from before a decision on the review pages."""
-    in_file, decisions, notices = table.decisions(), {}, []
-    for id_, known in stored.items():
-        before, now = known.decision, in_file.get(id_, NO_DECISION)
-        if before == now:
-            decisions[id_] = known
-        elif known.is_from_review and _is_from_stale_copy(in_file.get(id_), known):
-            decisions[id_] = known
-            table.set(id_, before)
-            notices.append(
-                f"{DECISIONS} had lost the decision on {id_} ({before}), as when an older copy is "
-                f"saved, so it was put back. If you meant {now}, decide that on the review pages."
-            )
-        else:
-            notices.append(f"{DECISIONS} has changed the decision on {id_} from {before} to {now}.")
-            if now.cell and now.cell == before.cell:  # A new comment does not confirm the mark.
-                decisions[id_] = KnownDecision(now, known.fingerprint)
-    for id_, decision in in_file.items():
-        if decision and id_ in fingerprints:
-            decisions.setdefault(id_, KnownDecision(decision, fingerprints[id_]))
-    return decisions, notices
+def save_decision(folder: ResultsFolder, state: ClassState, id_: str) -> list[str]:
+    """Do the same, but quickly, for a folder in which only the decision on one row is new."""
+    _save_table(folder, state.table)
+    files = reports.files_after_decision(
+        state.results, [*state.rows.values()], state.rows[id_].page
+    )
+    return folder.write_some(state.results, files)
 
 
-def _is_from_stale_copy(in_file: Decision | None, known: KnownDecision) -> bool:
-    """Say whether the file has no row for a decision, or has what that decision replaced."""
-    return in_file is None or in_file in known.replaced
+def _save_table(folder: ResultsFolder, table: DecisionsTable) -> None:
+    """Write decisions.csv if it has to change."""
+    if table.is_changed:
+        folder.write_instructors_file(DECISIONS, table.as_bytes())
+        table.is_changed = False

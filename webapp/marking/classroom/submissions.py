@@ -21,6 +21,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from webapp.common.errors import SetupError
+from webapp.marking.runner.projects import INCLUDE, SOURCE_FILES
 
 _MOODLE = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<rest>.*))?", re.S
@@ -37,7 +38,7 @@ _BLACKBOARD = re.compile(
     r"[^_]*_(?P<user>.+?)_attempt_(?P<date>\d{4}(?:-\d\d){2,5})(?:_(?P<rest>.+)|\.txt)", re.S
 )
 _SECTION = re.compile(r"(?i)(?:section|sect?|period|tutorial)(?:[ _-]*\d\w*|[ _-]+\w{1,3})")
-_SENT_AGAIN = re.compile(r"(?:-\d{1,2})+(?=\.\w+$)")  # Canvas names a second version `advisor-1.c`.
+_VERSION = re.compile(r"-\d{1,2}(?=\.\w+$)")  # Canvas names a second version `advisor-1.c`.
 _OS_FILE = re.compile(r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini")
 _USUAL_FILE = re.compile(r"(?i)(?:advis[oe]r|main|cherries|blackjack)\.(?:c|cpp|py|java)")
 _UTF8_NAMES = 0x800  # A zip entry's flag.
@@ -69,7 +70,8 @@ class Sender:
     name: str
     site: Site = Site.NONE
     is_late: bool = False
-    file_id: str = ""  # Canvas's id for one of the files. Its upload of feedback needs one.
+    # Canvas's id and name for each file. Feedback goes back as a reply to one of them.
+    canvas_files: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass
@@ -78,6 +80,12 @@ class Submission:
 
     sender: Sender
     files: list[DownloadedFile] = field(default_factory=list)
+
+    def add(self, file: DownloadedFile, sender: Sender) -> None:
+        """Add a file, and what its name says about the sender."""
+        self.files.append(file)
+        canvas_files = dict.fromkeys([*self.sender.canvas_files, *sender.canvas_files])
+        self.sender = replace(self.sender, canvas_files=tuple(canvas_files))
 
 
 def find_submissions(
@@ -108,7 +116,7 @@ def find_submissions(
             or _plain(file.parts)
         )
         key = sender.site, sender.id, sender.name, section
-        submissions.setdefault(key, Submission(sender)).files.append(file._replace(parts=parts))
+        submissions.setdefault(key, Submission(sender)).add(file._replace(parts=parts), sender)
     if not submissions:
         raise SetupError(f"There are no submissions in {source}.")
     ids = Counter(key[:3] for key in submissions)
@@ -144,7 +152,7 @@ def _section_and_rest(file: DownloadedFile) -> tuple[str, DownloadedFile]:
 def _is_from_canvas(names: list[str]) -> bool:
     """Say whether most names have Canvas's form, and not just by chance like `cs_101_3_a.c`."""
     senders = [found[0] for name in names if (found := _canvas((name,)))]
-    files = [(sender.id, sender.file_id) for sender in senders if sender.file_id]
+    files = [(sender.id, file_id) for sender in senders for file_id, _ in sender.canvas_files]
     is_by_chance = len(set(files)) < len(files) and len({sender.name for sender in senders}) == 1
     return 2 * len(senders) > len(names) and not is_by_chance
 
@@ -218,9 +226,32 @@ def _canvas(parts: Parts) -> tuple[Sender, Parts] | None:
     """Do the same for Canvas."""
     if found := _CANVAS_QUIZ.fullmatch(parts[0]) or _CANVAS.fullmatch(parts[0]):
         name, is_late = found["name"] or found["id"], bool(found["late"])
-        sender = Sender(found["id"], name, Site.CANVAS, is_late, found["file"] or "")
-        return sender, (_SENT_AGAIN.sub("", found["rest"]), *parts[1:])
+        files = ((found["file"], found["rest"]),) if found["file"] else ()
+        # A source keeps its name until `without_versions` has seen what the others include.
+        is_source = PurePosixPath(found["rest"]).suffix.lower() in SOURCE_FILES
+        file_name = found["rest"] if is_source else _earlier_names(found["rest"])[-1]
+        return Sender(found["id"], name, Site.CANVAS, is_late, files), (file_name, *parts[1:])
     return None
+
+
+def without_versions(sources: dict[str, str]) -> dict[str, str]:
+    """Take Canvas's version numbers off the sources' names, but keep a name that is included.
+
+    >>> [*without_versions({"advisor-1.c": '#include "lab-3.h"', "lab-3-1.h": ""})]
+    ['advisor.c', 'lab-3.h']
+    """
+    included = {name.lower() for text in sources.values() for _, name in INCLUDE.findall(text)}
+    renamed: dict[str, str] = {}
+    for path, text in sources.items():
+        names = [path] if "/" in path else _earlier_names(path)
+        name = next((name for name in names if name.lower() in included), names[-1])
+        renamed[path if name in renamed or name in sources else name] = text
+    return renamed
+
+
+def _earlier_names(name: str) -> list[str]:
+    """Return a file's name, and then that name with one version number less each time."""
+    return [name, *_earlier_names(_VERSION.sub("", name))] if _VERSION.search(name) else [name]
 
 
 def _blackboard(parts: Parts) -> tuple[Sender, Parts] | None:

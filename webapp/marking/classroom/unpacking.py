@@ -15,7 +15,7 @@ from typing import IO
 
 from webapp.checker.source.syntax import MAX_SOURCE_BYTES
 from webapp.common import files
-from webapp.marking.classroom.submissions import Parts, Submission, name_in
+from webapp.marking.classroom.submissions import Parts, Site, Submission, name_in, without_versions
 from webapp.marking.runner.projects import SOURCE_FILES
 from webapp.marking.runner.runs import MEGABYTE
 
@@ -74,6 +74,8 @@ def unpack(submission: Submission, download: zipfile.ZipFile | None = None) -> W
     except _DAMAGE as error:
         problem = f"A file is damaged, encrypted or unreadable ({str(error)[:100]})."
         return Work(problem=problem, may_be_our_fault=bool(getattr(error, "filename", None)))
+    if submission.sender.site is Site.CANVAS:
+        reader.work.sources = without_versions(reader.work.sources)
     return reader.work
 
 

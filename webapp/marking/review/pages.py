@@ -4,13 +4,24 @@ import hmac
 import logging
 import secrets
 import socket
-from collections import deque
-from collections.abc import Callable
-from hashlib import sha256
+import textwrap
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, Flask, Response, abort, current_app, redirect, request, url_for
+from flask import (
+    Blueprint,
+    Flask,
+    Response,
+    abort,
+    current_app,
+    flash,
+    get_flashed_messages,
+    redirect,
+    request,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 from werkzeug.serving import make_server
 
@@ -18,16 +29,23 @@ from webapp.common.errors import SetupError
 from webapp.common.system import ROOT
 from webapp.common.version import VERSION
 from webapp.handout.files import style_sheets
-from webapp.marking.classroom import reports
-from webapp.marking.classroom.decisions import Decision, decision_in, tidy_comment
-from webapp.marking.classroom.notes import note_on_missing_page, standing_notes
-from webapp.marking.classroom.rows import StudentRow
-from webapp.marking.classroom.tables import as_cell
-from webapp.marking.review.desk import Desk, open_desk
+from webapp.marking.classroom import templates
+from webapp.marking.classroom.decisions import NO_DECISION, Decision, tidy_comment
+from webapp.marking.classroom.notes import standing_notes
+from webapp.marking.classroom.rows import StudentRow, own_decision
+from webapp.marking.review.decision_form import (
+    DecisionForm,
+    changes_since,
+    decision_from,
+    offered,
+    version_of,
+)
+from webapp.marking.review.reviewing import ClassUnderReview
 
 blueprint = Blueprint("review", __name__)
 HOST = "127.0.0.1"
-MAX_COMMENT_LENGTH = 10_000  # Spreadsheets cut a cell at about three times this.
+# Flask keeps flashed messages in a cookie, which holds only 4 KB. The terminal gets them whole.
+NOTICES_FLASHED, FLASH_LENGTH = 3, 300
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; form-action 'self'; "
@@ -38,44 +56,52 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+Say = Callable[[str], None]  # Prints a line in the terminal.
 
-def serve(folder: Path, port: int, say: Callable[[str], None]) -> None:
-    """Serve a folder's review pages until the process is stopped. `say` prints a line."""
-    token = secrets.token_urlsafe(24)
-    app = create_review_app(folder, token)
+
+def serve(folder: Path, port: int, say: Say) -> None:
+    """Serve a folder's review pages until the process is stopped."""
+    token, review = secrets.token_urlsafe(24), ClassUnderReview(folder)
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
         raise SetupError(f"Cannot use port {port} ({error.strerror}). Leave out --port.") from error
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # Its log would repeat the token.
     with listener:
+        with review.opened():
+            notices = review.save_all()
+        app = create_review_app(review, token, say)
         server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
-        say(f"Review at http://{HOST}:{listener.getsockname()[1]}/{token}/")
-        say("Press Ctrl-C to stop.")
         try:
+            say(f"Review at http://{HOST}:{listener.getsockname()[1]}/{token}/")
+            say("Press Ctrl-C to stop.")
+            _print_notes(notices, say)
             server.serve_forever()
         finally:
-            with open_desk(folder) as desk:
-                state = desk.save()
-            for notice in (*app.config["TOLD"], *state.notices, *standing_notes(state)):
-                say(f"Note: {notice}")
+            with review.opened():
+                _print_notes([*review.save_all(), *standing_notes(review.state, folder)], say)
 
 
-def create_review_app(folder: Path, token: str) -> Flask:
-    """Return the application. Raises `SetupError` if the folder cannot be reviewed."""
+def create_review_app(review: ClassUnderReview, token: str, say: Say) -> Flask:
+    """Return the application."""
     app = Flask(__name__, static_folder=None)
-    # A notice goes on the next page. Another tab may get that, so it is also printed at the end.
-    app.config.update(FOLDER=folder, UNSHOWN=deque(), TOLD=[], MAX_CONTENT_LENGTH=2**20)
-    with open_desk(folder) as desk, app.app_context():
-        _tell(desk.save().notices)
+    app.config.update(
+        SECRET_KEY=token,
+        SESSION_COOKIE_NAME="review",
+        SESSION_COOKIE_PATH=f"/{token}",
+        MAX_CONTENT_LENGTH=2**20,
+    )
+    app.extensions.update(review=review, say=say)
     app.register_blueprint(blueprint, url_prefix=f"/{token}")
+    app.add_url_rule("/review.css", view_func=styles)
+    app.add_url_rule("/review.js", view_func=script)
 
     @app.before_request
-    def require_token() -> None:
-        if not hmac.compare_digest(request.path.split("/")[1].encode(), token.encode()):
-            comment = request.form.get("comment")
-            unsaved = f" This comment was not saved: {comment}" if comment else ""
-            abort(403, f"Open the address that the review command printed last.{unsaved}")
+    def require_token() -> ResponseReturnValue | None:
+        has_token = hmac.compare_digest(request.path.split("/")[1].encode(), token.encode())
+        if has_token or request.endpoint in ("styles", "script"):
+            return None
+        return _page_without_class("old_address.html"), 403
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -85,140 +111,119 @@ def create_review_app(folder: Path, token: str) -> Flask:
     return app
 
 
+def styles() -> Response:
+    """Send the style sheets."""
+    sheets = style_sheets(*templates.STYLE_SHEETS, "controls")
+    return Response(sheets + _file("review.css"), mimetype="text/css")
+
+
+def script() -> Response:
+    """Send the script for the keys."""
+    return Response(_file("review.js"), mimetype="text/javascript")
+
+
 @blueprint.get("/")
 def overview() -> str:
     """List who is left, and then everyone else."""
-    with open_desk(current_app.config["FOLDER"]) as desk:
-        return _render("list.html", desk, standing_notes=standing_notes(desk.state))
-
-
-@blueprint.get("/student")
-def student() -> str:
-    """Show all that a decision on one student needs."""
-    with open_desk(current_app.config["FOLDER"]) as desk:
-        row = desk.row(request.args.get("id")) or abort(404)
-        offered = _offered(desk, row)
-        return _student_page(desk, row, offered.cell, offered.comment)
-
-
-def _offered(desk: Desk, row: StudentRow) -> Decision:
-    """Return what the form starts with. Enter alone never replaces a site's grade."""
-    if row.is_decided:
-        return row.decision
-    comment = "" if row.decision.cell else row.decision.comment  # Not one about earlier files.
-    if row.has_roster_grade and not row.is_for_gradebook:
-        return Decision(None, comment, keeps_grade=True)
-    group = (other.decision.mark for other in desk.sharing_work_with(row) if other.is_decided)
-    marks = (
-        *group,
-        row.suggested,
-        row.assessment.mark,
-        None if row.assessment.programs else row.mark,
-    )
-    return Decision(next((mark for mark in marks if mark is not None), None), comment)
+    with _opened() as review:
+        return _page("list.html", review, notes=standing_notes(review.state, review.folder.path))
 
 
 @blueprint.post("/")
 def write_files() -> ResponseReturnValue:
-    """Take an edit of decisions.csv into the files to upload."""
-    with open_desk(current_app.config["FOLDER"]) as desk:
-        _tell(desk.save().notices)
+    """Bring the files to upload up to date."""
+    with _opened() as review:
+        _tell(review.save_all())
     return redirect(url_for(".overview"), 303)
+
+
+@blueprint.get("/student")
+def student() -> str:
+    """Show all that a decision on one student or group needs."""
+    with _opened() as review:
+        row = _asked_row(review)
+        return _student_page(review, row, offered(row, own_decision(row.id, review.state.results)))
 
 
 @blueprint.post("/student")
 def decide() -> ResponseReturnValue:
     """Save a decision and go on to the next student, or say why not and keep what was typed."""
-    typed, comment = request.form.get("mark", ""), tidy_comment(request.form.get("comment", ""))
-    with open_desk(current_app.config["FOLDER"]) as desk:
-        row = desk.row(request.args.get("id")) or abort(404)
+    form = DecisionForm(request.form.get("mark", ""), tidy_comment(request.form.get("comment", "")))
+    with _opened() as review:
+        row = _asked_row(review)
         try:
-            decision = (
-                Decision() if "withdraw" in request.form else _decision_of(row, typed, comment)
-            )
+            decision = NO_DECISION if "withdraw" in request.form else decision_from(form, row)
         except ValueError as error:
-            return _student_page(desk, row, typed, comment, str(error)), 400
-        changed = _changed_since(request.form.get("version", ""), row)
-        if changed and not (row.is_decided and row.decision == decision):
-            problem = f"Not saved, as this page was out of date. {changed} Save again to confirm."
-            return _student_page(desk, row, typed, comment, problem), 409
-        _tell(desk.decide(row, decision))
-        if decision.comment and not row.page:
-            _tell([note_on_missing_page(row)])
-        following = row if "withdraw" in request.form else desk.next_after(row)
+            return _student_page(review, row, form._replace(problem=str(error))), 400
+        changes = changes_since(request.form.get("version", ""), row)
+        if changes and not (row.winning.is_decided and row.decision == decision):
+            problem = f"Not saved, as this page was out of date. {changes} Save again to confirm."
+            return _student_page(review, row, form._replace(problem=problem)), 409
+        notices = review.decide(row, decision)
+        _confirm(row, decision)
+        _tell(notices)
+        following = review.next_after(row) if decision else row
     address = url_for(".student", id=following.id) if following else url_for(".overview")
     return redirect(address, 303)
-
-
-@blueprint.get("/review.css")
-def styles() -> Response:
-    """Send the style sheets."""
-    sheets = style_sheets(*reports.STYLE_SHEETS, "controls")
-    return Response(sheets + _file("review.css"), mimetype="text/css")
-
-
-@blueprint.get("/review.js")
-def script() -> Response:
-    """Send the script for the keys."""
-    return Response(_file("review.js"), mimetype="text/javascript")
 
 
 @blueprint.errorhandler(SetupError)
 @blueprint.errorhandler(OSError)
 def cannot_use_folder(error: Exception) -> ResponseReturnValue:
     """Say what to put right. A decision that was being sent is shown, and can be sent again."""
-    template = reports.templates().get_template("marking/review/problem.html")
-    page = template.render(problem=str(error), typed=request.form, url_for=url_for, version=VERSION)
-    return page, 500
+    return _page_without_class("problem.html", problem=str(error)), 500
 
 
-def _decision_of(row: StudentRow, typed: str, comment: str) -> Decision:
-    """Read a form, or raise `ValueError` with a message."""
-    decision = decision_in(typed, comment)
-    if decision.mark is None and not (decision.keeps_grade and row.has_roster_grade):
-        raise ValueError("Enter a mark from 0 to 100.")
-    if len(comment) > MAX_COMMENT_LENGTH:
-        raise ValueError(f"A comment may have up to {MAX_COMMENT_LENGTH:,} characters.")
-    return decision
+def _opened() -> AbstractContextManager[ClassUnderReview]:
+    """Open the class for one request."""
+    review: ClassUnderReview = current_app.extensions["review"]
+    return review.opened()
 
 
-def _facts_about(row: StudentRow) -> dict[str, str]:
-    """Return what a decision rests on: a sentence on each fact, by a short hash of that fact."""
-    mark = as_cell(row.suggested or row.assessment.mark) or "none"
-    facts = {
-        ("files", row.fingerprint): "The student's files have changed.",
-        ("tests", mark): f"The tests now point to the mark: {mark}.",
-        ("decision", row.decision): f"The decision is now: {row.decision}.",
-        ("roster", row.held): f"The roster now holds: {row.held or 'no grade'}.",
-    }
-    return {sha256(ascii(fact).encode()).hexdigest()[:8]: text for fact, text in facts.items()}
+def _asked_row(review: ClassUnderReview) -> StudentRow:
+    """Return the row that the address names. A new roster may have given it another id."""
+    row = review.state.rows.get(request.args.get("id", ""))
+    return row or abort(Response(_page_without_class("old_address.html"), 404))
 
 
-def _changed_since(version: str, row: StudentRow) -> str:
-    """Say what has changed since a form was made. Its version lists the hashes of its facts."""
-    return " ".join(text for key, text in _facts_about(row).items() if key not in version)
+def _confirm(row: StudentRow, decision: Decision) -> None:
+    """Say on the next page whose decision was saved."""
+    name = textwrap.shorten(row.name, FLASH_LENGTH)
+    flash(f"Saved for {name}: {decision.cell}." if decision else f"Withdrawn for {name}.", "saved")
 
 
 def _tell(notices: list[str]) -> None:
-    """Keep some notices for the next page, and for the terminal."""
-    current_app.config["UNSHOWN"] += notices
-    current_app.config["TOLD"] += notices
+    """Print some notices, and put the first of them on the next page too."""
+    _print_notes(notices, current_app.extensions["say"])
+    for notice in notices[:NOTICES_FLASHED]:
+        flash(textwrap.shorten(notice, FLASH_LENGTH))
+    if len(notices) > NOTICES_FLASHED:
+        flash(f"The terminal has all {len(notices)} notes.")
 
 
-def _student_page(desk: Desk, row: StudentRow, mark: str, comment: str, problem: str = "") -> str:
-    """Render one student, with the form filled in."""
-    version = "-".join(_facts_about(row))
-    form = {"mark": mark, "comment": comment, "problem": problem, "version": version}
-    return _render("student.html", desk, row=row, form=form)
+def _print_notes(notes: Iterable[str], say: Say) -> None:
+    """Print some notes in the terminal."""
+    for note in notes:
+        say(f"Note: {note}")
 
 
-def _render(template: str, desk: Desk, **values: Any) -> str:
-    """Render a page, with the notices that have not been shown yet."""
-    waiting = current_app.config["UNSHOWN"]
-    notices = [*(waiting.popleft() for _ in range(len(waiting))), *desk.state.notices]
-    values |= {"desk": desk, "notices": notices, "folder": current_app.config["FOLDER"]}
-    values |= {"url_for": url_for, "version": VERSION}
-    return reports.render(f"marking/review/{template}", desk.results, **values)
+def _student_page(review: ClassUnderReview, row: StudentRow, form: DecisionForm) -> str:
+    """Render one student or group, with the form filled in."""
+    own = own_decision(row.id, review.state.results)
+    return _page("student.html", review, row=row, own=own, form=form, form_version=version_of(row))
+
+
+def _page(template: str, review: ClassUnderReview, **values: Any) -> str:
+    """Render a page about the class."""
+    values |= {"review": review, "url_for": url_for, "version": VERSION}
+    values["messages"] = get_flashed_messages(with_categories=True)
+    return templates.render(f"marking/review/{template}", review.state.results, **values)
+
+
+def _page_without_class(template: str, **values: Any) -> str:
+    """Render a page that shows nothing but what the browser has just sent."""
+    values |= {"typed": request.form, "id": request.args.get("id", ""), "version": VERSION}
+    return templates.environment().get_template(f"marking/review/{template}").render(values)
 
 
 def _file(name: str) -> str:
