@@ -1,14 +1,20 @@
-"""Marking a class, against just compiling it."""
+"""Marking against just compiling, and a decision in a large class against one in a small class."""
 
+import re
+import statistics
 import subprocess
 import tempfile
 import time
+import urllib.parse
+import urllib.request
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
+from tests.support import classes
 from tests.support.advisors import BY_LINES, START, TEXTBOOK, at_level, textbook
+from tests.support.marks import TIE_LOSES, compiling_nothing, mark
 from tests.support.servers import COMMAND
 
 SOURCES = (TEXTBOOK, BY_LINES, TEXTBOOK, at_level("3-card"))
@@ -34,7 +40,35 @@ def compiled(folder):
     return time.perf_counter() - began
 
 
+def decision_seconds(students):
+    """Return the median time from Enter to the next student's page, with most already decided."""
+    names = [f"Student {number}" for number in range(students)]
+    files = classes.moodle(dict.fromkeys(names, classes.one(TIE_LOSES)))
+    browser = urllib.request.build_opener(
+        urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+    )
+    with tempfile.TemporaryDirectory() as name, compiling_nothing():
+        assert mark(Path(name), files, roster=classes.worksheet(names))[0] == 0
+        command = [*COMMAND, "review", f"{name}/out"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as serving:
+            page = browser.open(f"{serving.stdout.readline().split()[-1]}student?id=101")
+            html, times = page.read().decode(), []
+            for number in range(students - 1):  # The last decision also packs the feedback.
+                version = re.search(r'name="version" value="(.*?)"', html)[1]
+                form = {"version": version, "mark": "50", "comment": f"Comment {number}"}
+                began = time.perf_counter()
+                page = browser.open(page.url, urllib.parse.urlencode(form).encode())
+                html = page.read().decode()
+                times.append(time.perf_counter() - began)
+            serving.terminate()
+    assert ", 1 left" in html
+    return statistics.median(times[-20:])
+
+
 def measure():
+    small, large = decision_seconds(30), decision_seconds(300)
+    detail = f"{1000 * large:.0f} ms against {1000 * small:.0f} ms"
+    yield "A decision among 300 students, against 30", large / small, "<=", 2, detail
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "in").mkdir()
@@ -44,7 +78,7 @@ def measure():
         assert (folder / "out/marks.csv").read_text().count(",marked,") == 120
         baseline = (before + after) / 2
         detail = f"{seconds:.1f} s against {baseline:.1f} s"
-        yield "120 programs: times as long as compiling", seconds / baseline, "<=", 6, detail
+        yield "120 programs: times as long as compiling", seconds / baseline, "<=", 5, detail
         yield "120 programs: MB", memory / 1e6, "<=", 300, "the resident sizes of all processes"
         (folder / "in/late.c").write_text(TEXTBOOK)
         update = marked(folder, mode="--update")[0]
