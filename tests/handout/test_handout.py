@@ -97,7 +97,10 @@ def test_a_right_program_passes_and_the_starter_fails_everything(selftest, level
 
 @pytest.mark.parametrize("sample", SAMPLES)
 @pytest.mark.slow_except(
-    "textbook", "tie loses", "a hard 21 loses", "globals named like the library's functions"
+    "textbook",
+    "tie loses",
+    "a card offered on a hard 21",
+    "globals named like the library's functions",
 )
 def test_it_agrees_with_mark_on_every_function_and_fixed_case(selftest, assess, sample):
     is_cpp = "<iostream>" in SAMPLES[sample]
@@ -110,8 +113,6 @@ def test_it_agrees_with_mark_on_every_function_and_fixed_case(selftest, assess, 
         for function in result.functions
         if function.problem
     }
-    if sample == "one game only":  # The self-test may play the games of that case one by one.
-        by_mark.remove("hard-21-result")
     assert set(failed) == by_mark & set(tested), printed
     assert (result.mark(5) == 100) == (sample in {*RIGHT, *FREE_DESIGNS, "needs set-up"})
 
@@ -164,6 +165,12 @@ def test_a_mistake_in_a_long_case_is_shown_by_one_game(selftest):
     printed, failed = selftest(LOGIC["no bust with two aces"])
     assert failed == ["every-bust"]
     assert len(re.search("one to a line:(.*)", printed)[1].split()) <= 10
+
+
+def test_a_card_on_a_hard_21_must_lose_the_hand(selftest):
+    printed, failed = selftest(LOGIC["a card on a hard 21 does not lose"])
+    assert failed == ["hard-21-result"]
+    assert "should be: YOU LOST!!" in printed
 
 
 def test_aces_that_are_left_over_from_a_bust_fail(selftest):

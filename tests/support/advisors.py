@@ -48,6 +48,7 @@ def compiled(source, folder, *flags):
 
 START, END, DRAIN = "/* start */", "/* end */", "while (getchar() != '\\n') {}"
 VOID_MAIN = "int main(void)", "void main()", "    return 0;\n", ""
+OFFER_ON_21 = "highest < 21 &&", "(highest < 21 || total == 21) &&"
 RIGHT = {
     "textbook": TEXTBOOK,
     "by lines": BY_LINES,
@@ -72,7 +73,8 @@ RIGHT = {
         "  *sum += points;", '*sum += points; fputs("[ok]\\n", stderr);'
     ),
     "totals on a hard 21": by_lines("if (sum < LIMIT)", "if (sum <= LIMIT)"),
-    "a card offered on a hard 21": textbook("highest < 21 &&", "(highest < 21 || total == 21) &&"),
+    "a card offered on a hard 21": textbook(*OFFER_ON_21),
+    "totals and a card on a hard 21": textbook(*OFFER_ON_21, "if (total < 21)", "if (total <= 21)"),
     "totals on some hard 21s": textbook("if (total < 21)", "if (total < 21 + (numAces == 2))"),
     "globals named like the library's functions": edited(
         TEXTBOOK,
@@ -138,6 +140,14 @@ LOGIC = {
     "totals the wrong way round": textbook("total, *pHighestTotal);", "*pHighestTotal, total);"),
     "no error line": by_lines("puts(error);", ""),
     "a hard 21 loses": textbook("endResult(lost, highest);", "endResult(total >= 21, highest);"),
+    "a card on a hard 21 does not lose": textbook(
+        *OFFER_ON_21,
+        *("    getCard(++num,", "int had = total; getCard(++num,"),
+        *("&lost, &highest);", "&lost, &highest); lost &= had != 21;"),
+    ),
+    "a card on a hard 21 is offered but not dealt": textbook(
+        *OFFER_ON_21, "anotherCardOrGame(1)", "anotherCardOrGame(1) && total != 21"
+    ),
     "no bust with two aces": textbook("endResult(lost,", "endResult(lost && numAces != 2,"),
     "four aces stay low": textbook("numAces > 0 &&", "numAces > 0 && numAces != 4 &&"),
     "a dealer's 24 is not over": textbook("dealer > 21 ||", "(dealer > 21 && dealer != 24) ||"),

@@ -134,6 +134,23 @@ def run(level: Level, player: Player, *, traced: bool = False) -> list[Turn]:
     return console.turns
 
 
+def run_with_offer(hand: Hand, player: Player) -> list[Turn]:
+    """Go on from a hard 21 by offering a card, which the unlimited level allows but does not ask.
+
+    Any card loses the hand. The games that follow are the model answer's again.
+    """
+    console = RecordingConsole(player)
+    console.turns[0].cards = hand.cards
+    with suppress(_OutOfAnswersError):
+        draws = program.another_card_or_game(console, program.FOR_CARD) == program.YES
+        if draws:
+            program.get_card(console, len(hand.cards) + 1, hand.hard_total, hand.cards.count(ACE))
+        program.end_result(console, lost=draws, highest_total=hand.best_total)
+        if program.another_card_or_game(console, program.FOR_GAME) == program.YES:
+            program.main(console, Level.UNLIMITED.most_cards)
+    return console.turns
+
+
 def _turn_after(turn: Turn, number: int | None) -> Turn:
     """Begin the turn that follows an answer. A new game begins with a cleared table."""
     if turn.question is ANOTHER_GAME and number == program.YES:

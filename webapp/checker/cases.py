@@ -147,11 +147,7 @@ LONG_CASES = (
     ("every-bust", "Every way over 21, with up to four aces.", coverage.every_bust),
     ("every-result", "Every card, and every result against the dealer.", coverage.every_result),
     ("every-restart", "A fresh start after every kind of ending.", coverage.every_restart),
-    (
-        "hard-21-result",
-        "Who wins on a hard 21. Its 0 declines a card, or is a wrong total.",
-        coverage.every_hard_21,
-    ),
+    ("hard-21-result", "Who wins on a hard 21. Any card on it loses.", coverage.every_hard_21),
 )
 
 
@@ -193,8 +189,8 @@ class Case:
 @lru_cache(maxsize=12)
 def cases_for(level: Level, seed: int | None = None) -> tuple[Case, ...]:
     """Return a level's cases: the assignment's, the short and long ones, and any random ones."""
-    scripts = [("assignment", "The assignment's own dialogue.", _scripted(ASSIGNMENT[level]))]
-    scripts += [(s.name, s.about, _scripted(s.script)) for s in SITUATIONS if level in s.levels]
+    scripts = [("assignment", "The assignment's own dialogue.", scripted(ASSIGNMENT[level]))]
+    scripts += [(s.name, s.about, scripted(s.script)) for s in SITUATIONS if level in s.levels]
     cases = [_case(level, *script) for script in scripts]
     for name, about, games_at in LONG_CASES:
         cases += [case_of_games(level, name, about, games)] if (games := games_at(level)) else []
@@ -224,7 +220,7 @@ def joined(level: Level, cases: Iterable[Case]) -> Case:
 def _in_a_row(games: Iterable[Iterable[int | str]]) -> Player:
     """Return a player who gives each game's answers, and asks for another game between them."""
     script = f" {YES} ".join(" ".join(map(str, game)) for game in games)
-    return _scripted(f"{script} {NO}")
+    return scripted(f"{script} {NO}")
 
 
 def untried_situations(report: Report) -> list[str]:
@@ -271,7 +267,7 @@ def _case(level: Level, name: str, about: str, player: Player) -> Case:
     return Case(name, about, answers, parts, transcript, rests_on_ruling)
 
 
-def _scripted(script: str) -> Player:
+def scripted(script: str) -> Player:
     """Return a player who follows a script."""
     words = iter(script.replace("|", "").split())
 

@@ -78,14 +78,15 @@ def every_restart(level: Level) -> list[Answers]:
 def every_hard_21(level: Level) -> list[Answers]:
     """Reach a hard 21 where the assignment does not say whether a card is offered.
 
-    A 0 comes before the dealer's total. It declines a card, or else is rejected as a total.
+    The answers suit both kinds of program. One that offers a card gets a 0 and the dealer's total,
+    or else a 1, a card that loses the hand, and a 17 that `Another game` rejects. One that offers
+    none rejects all but the last of those as a dealer's total.
     """
-    games = [
-        (*_entered(hand), NO, dealer)
-        for hand in _hands(level)
-        if _needs_our_ruling(hand, level)
-        for dealer in (DEALER_TOTAL.valid if ACE not in hand.cards else (DEALER_LOWEST, BLACKJACK))
-    ]
+    games: list[Answers] = []
+    for hand in (hand for hand in _hands(level) if _needs_our_ruling(hand, level)):
+        totals = (DEALER_LOWEST, BLACKJACK) if ACE in hand.cards else DEALER_TOTAL.valid
+        games += [(*_entered(hand), NO, dealer) for dealer in totals]
+        games += [(*_entered(hand), YES, card, DEALER_LOWEST) for card in (5, KING, ACE)]
     return _sorted(games)
 
 

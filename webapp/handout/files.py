@@ -7,11 +7,12 @@ from pathlib import Path
 
 import jinja2
 
-from webapp.advisor import program
+from webapp.advisor import playback, program
 from webapp.advisor.assignment import QUESTIONS, Level, RequiredFunction
-from webapp.advisor.program import ANOTHER_CARD_PROMPT, DEALER_ERROR, DEALER_PROMPT, TOTALS_LABEL
+from webapp.advisor.playback import Turn
 from webapp.blackjack import BLACKJACK
-from webapp.checker.cases import Case, case_of_games, cases_for
+from webapp.checker.cases import Case, case_of_games, cases_for, scripted
+from webapp.checker.comparison.rules import is_open_hard_21
 from webapp.common.system import ROOT
 from webapp.handout.function_tests import FUNCTION_TESTS, FUNCTIONS, key_of
 
@@ -89,18 +90,31 @@ def _stem_of(result: str) -> str:
 def _scripts_of(case: Case, level: Level) -> list[list[str]]:
     """Return the lines of a short case as one script, or those of a long one game by game."""
     games = [case_of_games(level, case.name, case.about, [game]) for game in case.games]
-    return [_script_of(each) for each in games or [case]]
+    return [_script_of(each, level) for each in games or [case]]
 
 
-def _script_of(case: Case) -> list[str]:
+def _script_of(case: Case, level: Level) -> list[str]:
     """Return a case's lines in the form that games.c describes."""
-    text = "".join(
-        f"{part}[{typed}]\n" for part, typed in zip(case.parts, case.answers, strict=True)
-    )
-    if case.is_about_outcome:
-        choices = (
-            f"+{TOTALS_LABEL} {BLACKJACK}\n>{ANOTHER_CARD_PROMPT} [0]\n"
-            f"<{DEALER_PROMPT} [0]\n<{DEALER_ERROR}\n"
-        )
-        text = text.replace(f"{DEALER_PROMPT} [0]\n{DEALER_ERROR}\n", choices)
-    return text.splitlines(keepends=True)
+    turns = playback.run(level, scripted(" ".join(case.answers)))
+    fork = next((n for n, turn in enumerate(turns) if is_open_hard_21(turn, level)), None)
+    if fork is None:
+        return _lines_of(turns)
+    offering = playback.run_with_offer(turns[fork].hand, scripted(" ".join(case.answers[fork:])))
+    *without_offer, last = _lines_of(turns[fork:])
+    return [
+        *_lines_of(turns[:fork]),
+        f"+{program.TOTALS_LABEL} {BLACKJACK}\n",
+        *(f">{line}" for line in _lines_of(offering)[:-1]),
+        *(f"<{line}" for line in without_offer),
+        last,
+    ]
+
+
+def _lines_of(turns: list[Turn]) -> list[str]:
+    """Return the lines of some turns, with each answer in square brackets."""
+    return [
+        f"{line}\n"
+        for turn in turns
+        if turn.answer
+        for line in (*turn.printed, f"{turn.prompt} [{turn.answer.text}]")
+    ]

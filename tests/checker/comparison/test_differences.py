@@ -19,6 +19,7 @@ PIPED = (
 )
 HARD_21 = "Enter card (1-13): 10\nEnter card (1-13): 5\nTotal(s): 15\n"
 HARD_21 += "Another card (1:Yes/0:No): 1\nEnter card (1-13): 6\n"
+DRAW = "Another card (1:Yes/0:No): 1\nEnter card (1-13): 5\n"
 OFFER, DEALER = "Another card (1:Yes/0:No): 0\n", "Enter dealer's total: 17\n"
 END = "Another game (1:Yes/0:No): 0\n"
 
@@ -268,6 +269,9 @@ def test_any_jumble_gets_a_report_or_a_clear_refusal(parts, inputs):
         (f"Total(s): 21\n{DEALER}YOU WON!!\n", [True]),
         (f"Total(s): 21\n{OFFER}{DEALER}YOU WON!!\n", [True, True]),
         (f"{OFFER}{DEALER}YOU LOST!!\n", [True, False]),
+        (f"{DRAW}YOU LOST!!\n", [True]),
+        (f"{DRAW}YOU WON!!\n", [True, False]),
+        (f"{DRAW}{DEALER}YOU WON!!\n", [True, False]),
         (f"Total(s): 21, 31\n{DEALER}YOU WON!!\n", [False]),
         ("YOU LOST!!\n", [False]),
     ],

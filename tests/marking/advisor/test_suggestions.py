@@ -71,6 +71,7 @@ def test_functions_are_called_in_cpp_and_in_another_file(assess):
         (textbook("card > 10 ?", "card > 11 ?"), Skill.VALUES, 90),
         (LOGIC["ace never high"], Skill.ACES, 85),
         (LOGIC["never handles a bust"], Skill.BUST, 90),
+        (LOGIC["a card on a hard 21 does not lose"], Skill.BUST, 90),
         (LOGIC["tie loses"], Skill.RESULTS, 85),
         (RUNNING["aborts on a tie"], Skill.RESULTS, 85),
         (LOGIC["only one retry"], Skill.REJECTING, 90),
@@ -79,7 +80,7 @@ def test_functions_are_called_in_cpp_and_in_another_file(assess):
     ],
     ids=lambda text: "" if "\n" in str(text) else None,
 )
-@pytest.mark.slow_except("-Card values-90")
+@pytest.mark.slow_except("-Card values-90", "-Going over 21-90_1")
 def test_one_mistake_costs_one_skill(assess, source, skill, suggested):
     found = assess(source)
     assert found.mark is None

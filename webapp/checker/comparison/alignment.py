@@ -8,14 +8,13 @@ extra. Every step starts afresh from a prompt, so one missing line is reported o
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 from webapp.advisor import playback
 from webapp.advisor.assignment import ANOTHER_CARD, Answer, Level
 from webapp.advisor.playback import Turn
-from webapp.advisor.program import LOST, NO, TIE, WON
+from webapp.advisor.program import LOST, TIE, WON
 from webapp.blackjack import BLACKJACK
 from webapp.checker.comparison import rules
 from webapp.checker.comparison.report import Difference, Failure, Report
@@ -90,6 +89,8 @@ class Alignment:
     def compare(self) -> None:
         """Compare until the dialogue or the output ends. What follows stays in the queue."""
         turns = playback.run(self._report.level, self._step)
+        while self._is_offered_a_card:
+            turns += playback.run_with_offer(turns.pop().hand, self._step)
         self._turn = turns[-1]
         self._report.turns += turns
         self._report.runs += 1
@@ -134,10 +135,11 @@ class Alignment:
         if not self._tokens:
             self._stop_at_end_of_output(lines)
             return None
+        if self._is_offered_a_card:
+            self._stop_at_offer_of_card(lines)
+            return None
         prompt = self._tokens.popleft()
         self.next_line = prompt.line + 1
-        if self._is_open_hard_21 and prompt.questions == (ANOTHER_CARD,):
-            return self._pass_offer_of_card(lines, prompt)
         if self._diverges(lines, prompt):
             self._stop_at_divergence(lines, prompt)
             return None
@@ -148,16 +150,12 @@ class Alignment:
             self._add(Difference(prompt.line, expected, actual, self._prompt_rule, typed=typed))
         return self._answer(prompt)
 
-    def _pass_offer_of_card(self, lines: list[Token], prompt: Token) -> Answer | None:
-        """Note a card that is offered on a hard 21. If it is declined, the outcome still counts."""
+    def _stop_at_offer_of_card(self, lines: list[Token]) -> None:
+        """Note a card that is offered on a hard 21. `compare` goes on from that prompt."""
         self.add_extras(lines)
-        offer = Difference(
-            prompt.line, None, prompt.as_printed, self._prompt_rule, rules.HARD_21_RULING
-        )
-        answer = self._answer(prompt)
-        goes_on = answer is not None and ANOTHER_CARD.read(answer.text).number == NO
-        self._add(offer._replace(is_free=True, diverges=answer is not None and not goes_on))
-        return self._step(replace(self._turn, has_new_card=False)) if goes_on else None
+        prompt, rule = self._tokens[0], self._prompt_rule
+        offer = Difference(prompt.line, None, prompt.as_printed, rule, rules.HARD_21_RULING)
+        self._add(offer._replace(is_free=True))
 
     def _take_lines(self) -> list[Token]:
         """Take all that comes before the next prompt."""
@@ -284,6 +282,12 @@ class Alignment:
     def _is_open_hard_21(self) -> bool:
         """Whether the program is free to print totals and to offer a card at this step."""
         return rules.is_open_hard_21(self._turn, self._report.level)
+
+    @property
+    def _is_offered_a_card(self) -> bool:
+        """Whether it is free to do so, and its next prompt does offer one."""
+        is_next = bool(self._tokens) and self._tokens[0].questions == (ANOTHER_CARD,)
+        return is_next and self._is_open_hard_21 and not self.has_diverged
 
     def _add(self, difference: Difference) -> None:
         """Report a difference, with the answers that led to it."""

@@ -21,14 +21,16 @@ static const struct { const char *name, *about, *script; } selftest_games[] = {
 /* After a hard 21, a program may print the total, and may offer a card. A script's line that begins
    with + is for the first, one with > for the second, and one with < for a program without it. */
 enum { SELFTEST_PRINTS_21 = 1, SELFTEST_OFFERS_ON_21 = 2, SELFTEST_CHOICES = 4 };
+static int selftest_choices[SELFTEST_GAMES]; /* What the program seems to choose in each game. */
 
-/* Joins the scripts of some games, for a program that makes certain choices. */
-static const char *selftest_joined(int first, int count, int choices)
+/* Joins the scripts of some games, with those choices. The answers are the same for all of them. */
+static const char *selftest_joined(int first, int count)
 {
     static char script[60000];
     char *end = script;
     const char *at;
     for (; count > 0; first++, count--) {
+        int choices = selftest_choices[first];
         if (end > script) end[-3] = '1'; /* The last game's [0] now asks for another. */
         for (at = selftest_games[first].script; *at; at++) {
             int is_wanted = *at == '+' ? choices & SELFTEST_PRINTS_21 : *at == '>' ? choices & SELFTEST_OFFERS_ON_21
@@ -156,7 +158,7 @@ static void selftest_start_main(void) { selftest_is_setting_up = 1; selftest_cal
 /* This is the new process. Its second number holds both the count of games and the setting. */
 static void selftest_child_for_game(int first, int count_and_setting)
 {
-    const char *script = selftest_joined(first, count_and_setting / SELFTEST_SETTINGS, 0);
+    const char *script = selftest_joined(first, count_and_setting / SELFTEST_SETTINGS);
     int setting = count_and_setting % SELFTEST_SETTINGS;
     remove(SELFTEST_OUTPUT);
     if (!freopen(SELFTEST_INPUT, "w+b", stdin) || !freopen(SELFTEST_OUTPUT, "ab", stdout)) _exit(1);
@@ -213,18 +215,30 @@ static int selftest_fits(const char *script, int setting, struct selftest_compar
     return found->ending == SELFTEST_EXITED;
 }
 
+static int selftest_has_choices(const char *script)
+{
+    while (*script && *script != '+') script++;
+    return *script != 0;
+}
+
 /* Plays some games in one run, and says whether they went right. If not, selftest_difference says
    how, for the choices on a hard 21 that fit the longest. */
 static int selftest_play(int first, int count, int setting)
 {
     struct selftest_comparison found;
-    int choices;
+    int game, choices, best;
     found.ending = selftest_run_alone(SELFTEST_CALLS + first, count * SELFTEST_SETTINGS + setting);
     found.first = first, found.count = count;
     selftest_append_file(SELFTEST_OUTPUT, selftest_output);
-    for (choices = 0; choices < SELFTEST_CHOICES; choices++) {
-        if (selftest_fits(selftest_joined(first, count, choices), setting, &found)) return 1;
-        if (choices == 0 || found.line > selftest_difference.line) selftest_difference = found;
+    if (selftest_fits(selftest_joined(first, count), setting, &found)) return 1;
+    selftest_difference = found;
+    for (game = first; game < first + count && selftest_has_choices(selftest_games[game].script); game++) {
+        for (best = choices = 0; choices < SELFTEST_CHOICES; choices++) {
+            selftest_choices[game] = choices;
+            if (selftest_fits(selftest_joined(first, count), setting, &found)) return 1;
+            if (choices == 0 || found.line > selftest_difference.line) selftest_difference = found, best = choices;
+        }
+        selftest_choices[game] = best;
     }
     return 0;
 }
@@ -244,12 +258,6 @@ static int selftest_test_games(int first, int count)
     return selftest_play(first, count, SELFTEST_TYPED);
 }
 
-static int selftest_has_choices(const char *script)
-{
-    while (*script && *script != '+') script++;
-    return *script != 0;
-}
-
 /* Tests a case. If a long one fails, this looks for one game that does, or else for two in a row. */
 static int selftest_test_case(int first, int count)
 {
@@ -262,8 +270,7 @@ static int selftest_test_case(int first, int count)
     for (span = 1; span <= 2; span++) {
         for (start = first; start + span <= first + count; start++)
             if (!selftest_test_games(start, span)) return 0;
-        /* A program may choose differently from one hard 21 to the next. */
-        if (whole.ending == SELFTEST_ENDLESS || selftest_has_choices(selftest_games[first].script)) return 1;
+        if (whole.ending == SELFTEST_ENDLESS) return 1;
     }
     selftest_difference = whole;
     return 0;
@@ -283,7 +290,7 @@ static int selftest_is_line_broken(void)
 
 static void selftest_explain_difference(void)
 {
-    const char *script = selftest_joined(selftest_difference.first, selftest_difference.count, 0);
+    const char *script = selftest_joined(selftest_difference.first, selftest_difference.count);
     const char *printed = selftest_difference.printed, *expected = selftest_difference.expected;
     int n, has_waited = (*printed == '-' || (*printed >= '0' && *printed <= '9')) && *expected > '9';
     printf("        Type these answers, one to a line:");

@@ -140,12 +140,8 @@ def _steps_of(level: Level, result: CaseResult) -> Iterator[_Step]:
         for difference, diagnosis in reversed([*diagnosed(result)])
         if diagnosis.kind is not MistakeKind.WORDING
     }
-    ends = (
-        len(difference.answer_indexes)
-        for difference in result.report.differences
-        if difference.diverges or difference.failure
-    )
-    turns = _turns_after(level, result.case.answers[: min(ends, default=None)])
+    # The report's turns follow the program where it has a choice. A pass may have needed no report.
+    turns = _turns_after(level, result.case.answers) if result.has_passed else result.report.turns
     is_later_game = is_spoilt = False
     for count, (asked, turn) in enumerate(pairwise(turns), 1):
         if asked.question is ANOTHER_GAME and asked.answer and asked.answer.number == YES:

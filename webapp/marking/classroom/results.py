@@ -26,7 +26,7 @@ from webapp.marking.referee.evidence import CherriesAssignment
 
 STORED = "mark-results.json"
 FORMAT = 1
-TESTS_VERSION = 1  # Raise it when the tests find more, so that an update runs them again.
+TESTS_VERSION = 2  # Raise it when the tests find more, so that an update runs them again.
 ASSIGNMENTS = MappingProxyType[str, Assignment](
     {"advisor": AdvisorAssignment(), "cherries": CherriesAssignment()}
 )
