@@ -204,6 +204,8 @@ FREE_DESIGNS = {
     "the question ends the program": textbook(
         "if (answer == 0 ||", "if (!value && !answer) exit(0); if (answer == 0 ||"
     ),
+    "a macro for static": "#define PRIVATE static\n"
+    + edited(TEXTBOOK, "int value(", "PRIVATE int value("),
     "static functions": re.sub(
         rf"(?m)^(?=(?:int|void) (?:{'|'.join(NAMES)}))", "static ", TEXTBOOK
     ),

@@ -34,6 +34,10 @@ def faults(source, level=Level.UNLIMITED):
     }
 
 
+def with_macro(macro, head):
+    return f"#define {macro}\n{edited(TEXTBOOK, 'int value(int card)', head)}"
+
+
 @pytest.mark.parametrize("level", Level)
 def test_each_level_has_its_own_functions(level):
     assert [other for other in Level if not faults(at_level(level), other)] == [level]
@@ -49,6 +53,11 @@ def test_each_level_has_its_own_functions(level):
         + TEXTBOOK.replace("int value(int", "WHOLE value(WHOLE"),
         "typedef int Card, Points;\n" + TEXTBOOK.replace("int value(int", "Points value(Card"),
         TEXTBOOK.replace("int *pLost", "int32_t *pLost"),
+        with_macro("PRIVATE static", "PRIVATE int value(int card)"),
+        with_macro("NUMBER static \\\n int", "NUMBER value(int card)"),
+        with_macro("IN\n#ifndef IN\n#endif", "int value(IN int card)"),
+        with_macro("LOCAL static\n#define PRIVATE LOCAL", "PRIVATE int value(int card)"),
+        "#define BEGIN {\n#define END }\n" + edited(TEXTBOOK, "{", "BEGIN", "}", "END"),
         edited(TEXTBOOK, "int main(void)", "main()", "int value(int card)\n", "value(int card)\n"),
         edited(TEXTBOOK, "int main(void)", "int _tmain(int argc, _TCHAR* argv[])"),
         edited(TEXTBOOK, "int value(int card)\n", "int value(card) int card;\n"),
@@ -92,6 +101,7 @@ def test_any_right_way_to_define_and_call_them_is_right(source):
         (edited(TEXTBOOK, VALUE, 'char *s = "int value(int card) { }";'), {"value": "missing"}),
         (edited(TEXTBOOK, "endResult", "EndResult"), {"endResult": "missing"}),
         (edited(TEXTBOOK, "int value(int", "float value(int"), {"value": "wrongly declared"}),
+        (with_macro("BIG static long", "BIG value(int card)"), {"value": "wrongly declared"}),
         (edited(STREAMS, "int* lost", "int& lost"), {"totals": "wrongly declared"}),
         (edited(BY_LINES, "typedef int", "typedef long"), {"value": "wrongly declared"}),
         (edited(TEXTBOOK, "value(validateCard())", "validateCard()"), {"value": "never called"}),
@@ -116,10 +126,24 @@ def test_any_right_way_to_define_and_call_them_is_right(source):
             {"endResult": "never called"},
         ),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_what_is_not_used_is_named(source, found):
     assert faults(source) == found
+
+
+@pytest.mark.parametrize(
+    ("macro", "head"),
+    [
+        ("RULE(name) int name(int card)", "RULE(value)"),
+        ("LOCAL(type) static type", "LOCAL(int) value(int card)"),
+        ("TAKES(list) list", "int value TAKES((int card))"),
+    ],
+)
+def test_a_function_behind_a_macro_with_parameters_is_never_called_a_mistake(macro, head):
+    assert faults(with_macro(macro, head)) == {"value": "unknown"}
+    with pytest.raises(UncheckableError, match="the limit is ours"):
+        check_source(Level.UNLIMITED, with_macro(macro, head))
 
 
 def test_a_missing_brace_never_makes_a_function_missing():
@@ -158,7 +182,7 @@ def test_a_session_that_shows_the_source_is_no_source():
 def test_deep_source_is_read_and_long_source_refused():
     assert len(faults("int main() { " + "(" * 990 + "1" + ")" * 990 + "; }")) == 6
     with pytest.raises(UncheckableError, match="200 KB"):
-        faults(TEXTBOOK * 200)
+        check_source(Level.UNLIMITED, TEXTBOOK * 200)
 
 
 @pytest.mark.parametrize(

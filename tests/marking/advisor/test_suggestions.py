@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.advisors import (
+    FREE_DESIGNS,
     GLOBALS,
     LOGIC,
     NEEDS_SET_UP,
@@ -50,6 +51,26 @@ def test_a_function_that_needs_main_is_not_tested_and_costs_nothing(assess):
     found = assess(NEEDS_SET_UP)
     assert found.mark == 100
     assert outcomes(found, "not tested") == ["value", "getCard"]
+
+
+def test_a_macro_for_static_costs_nothing(assess):
+    found = assess(FREE_DESIGNS["a macro for static"])
+    assert (found.status, found.mark, len(outcomes(found, "passed"))) == ("marked", 100, 6)
+
+
+UNREADABLE = {
+    "two branches": ("    if (Lost) {", "#ifdef OLD\nif (Lost == 1) {\n#else\nif (Lost) {\n#endif"),
+    "too deep": ("return card;", f"return {'(' * 1001}card{')' * 1001};"),
+}
+
+
+@pytest.mark.parametrize("limit", UNREADABLE)
+@pytest.mark.slow_except("too deep")
+def test_what_our_parser_cannot_read_costs_nothing_but_is_shown(assess, limit):
+    found = assess(textbook(*UNREADABLE[limit]))
+    assert (found.status, found.mark, found.suggested) == ("review", 100, 100)
+    assert "our parser" in found.reason
+    assert lost(assess(edited(LOGIC["tie loses"], *UNREADABLE[limit]))) == [Skill.RESULTS]
 
 
 @pytest.mark.slow

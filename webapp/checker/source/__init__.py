@@ -1,1 +1,1 @@
-"""Reads C or C++ source. `syntax.py` parses it, and `functions.py` checks its functions."""
+"""Reads C or C++ source, and checks its functions. Start with `functions.py`."""

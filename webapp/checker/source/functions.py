@@ -11,32 +11,24 @@ from tree_sitter import Node
 from webapp.advisor.assignment import Level, RequiredFunction
 from webapp.checker.comparison.report import Verdict
 from webapp.checker.refusals import UncheckableError
-from webapp.checker.source.syntax import (
+from webapp.checker.source.macros import body_of, parse_with_macros
+from webapp.checker.source.signatures import Signatures
+from webapp.common.syntax import (
+    MAINS,
+    UnparsableError,
     declarators,
     first_unparsed_line,
     name_of,
-    parse,
     text_in,
     walk,
 )
 from webapp.common.text import visible
 
 _CALLED_BY_GET_CARD = ("validateCard", "value")  # At the level that has `getCard`.
-_MAINS = ("main", "_tmain", "wmain")
 _NAME_NODES = ("identifier", "field_identifier", "type_identifier")
-_TYPE_SUFFIXES = {"pointer_declarator": "*", "array_declarator": "*", "reference_declarator": "&"}
-_OTHER_NAMES_OF_INT = tuple(
-    (name, "int")
-    for name in (
-        "signed",
-        "signed int",
-        "int signed",
-        "int32_t",
-        "std::int32_t",
-        "__int32",
-        "INT",
-        "BOOL",
-    )
+_OUR_LIMIT = (
+    "If it does compile, the limit is ours: we cannot read every macro or `#ifdef`. The self-test "
+    "in the handout can."
 )
 _VARIABLE_NODES = ("parameter_declaration", "declaration", "optional_parameter_declaration")
 
@@ -49,6 +41,11 @@ class Usage(StrEnum):
     WRONGLY_DECLARED = "wrongly declared"
     NEVER_CALLED = "never called"
     UNKNOWN = "unknown"
+
+    @property
+    def is_fault(self) -> bool:
+        """Whether it is a mistake of the student's. What our parser cannot read is none."""
+        return self not in (Usage.RIGHT, Usage.UNKNOWN)
 
     @property
     def words(self) -> str:
@@ -101,6 +98,8 @@ class SourceReport(NamedTuple):
 def check_source(level: Level, source: str) -> SourceReport:
     """Check one pasted source, or raise `UncheckableError` if what it defines is not clear."""
     program = ParsedProgram([source])
+    if program.refusal:
+        raise UncheckableError(program.refusal)
     report, line = program.check(level), program.first_unparsed_line
     report = report._replace(
         checks=[
@@ -112,9 +111,10 @@ def check_source(level: Level, source: str) -> SourceReport:
     if line and (Usage.UNKNOWN in usages or source.count("{") != source.count("}")):
         raise UncheckableError(
             f"Parsing failed at line {line}, so the functions cannot be checked. Look there and "
-            "just above for a missing `}`, `)` or `;`. If it does compile, the limit is ours: we "
-            "cannot read every macro or `#ifdef`. The self-test in the handout can."
+            f"just above for a missing `}}`, `)` or `;`. {_OUR_LIMIT}"
         )
+    if Usage.UNKNOWN in usages and program.has_main:
+        raise UncheckableError(f"A macro hides how a function is defined. {_OUR_LIMIT}")
     if Usage.UNKNOWN in usages:
         raise UncheckableError("The source has no `main`, so its calls cannot be followed.")
     if re.search("(?i)cherr(y|ies)", source) and not re.search("(?i)dealer's total", source):
@@ -139,25 +139,33 @@ class ParsedProgram:
         self._defined: dict[str, list[Node]] = defaultdict(list)
         self._prototypes: dict[str, list[Node]] = defaultdict(list)
         self._uses: dict[str, set[str]] = defaultdict(set)  # By function or macro.
-        self._aliases = dict(_OTHER_NAMES_OF_INT)  # What a typedef or a macro stands for.
+        self._signatures = Signatures()
+        self._macros: set[str] = set()  # Those with parameters, which are not written out.
         self._unparsed: set[str] = set()  # The names in text that could not be parsed.
-        self._roots = [*map(parse, sources)]
+        self.refusal = ""  # Why none of it could be parsed, if that is so.
+        texts = [*sources]
+        try:
+            self._roots = parse_with_macros(texts)
+        except UnparsableError as error:
+            self._roots, self._unparsed, self.refusal = [], _words_in(" ".join(texts)), str(error)
         for root in self._roots:
             for node in walk(root, skip=("compound_statement", "parameter_list")):
                 self._record(node)
+        self._unparsed |= self._reached_from(self._unparsed & self._macros)
+        self.has_main = any(main in self._defined for main in MAINS)
 
     def check(self, level: Level) -> SourceReport:
         """Judge each function of a level."""
-        reached = self._reached_from(_MAINS)
+        reached = self._reached_from(MAINS)
         return SourceReport(
             level, [self._check(function, reached, level) for function in level.functions]
         )
 
     def with_prototypes_checked(self, name: str, check: FunctionCheck) -> FunctionCheck:
         """Fault a right definition if a prototype contradicts it. A compiler would refuse that."""
-        defined = {self._signature(node) for node in self._defined.get(name, ())}
+        defined = {self._signatures.of(node) for node in self._defined.get(name, ())}
         for node in self._prototypes.get(name, ()) if check.usage is Usage.RIGHT else ():
-            written = self._signature(node)
+            written = self._signatures.of(node)
             # In C, a prototype with empty brackets says nothing about the parameters.
             says_less = re.search(r"\(\s*\)", text_in(node)) and check.signature.startswith(
                 written[:-1]
@@ -176,7 +184,7 @@ class ParsedProgram:
     def source_that_defines(self, function: RequiredFunction) -> int | None:
         """Return which of the sources defines a function with the right types, counting from 0."""
         for node in self._defined.get(function.name, ()):
-            if self._signature(node) == function.signature:
+            if self._signatures.of(node) == function.signature:
                 while node.parent:
                     node = node.parent
                 return self._roots.index(node)
@@ -190,20 +198,18 @@ class ParsedProgram:
         elif node.type == "declaration" and _declares_a_function(node):
             self._prototypes[name_of(node)].append(node)
         elif node.type in ("preproc_def", "preproc_function_def"):
-            name, body = (text_in(node.child_by_field_name(part)) for part in ("name", "value"))
-            self._uses[name] |= set(re.findall(r"\w+", re.sub(r'"[^"]*"|/[/*].*', "", body)))
-            self._aliases[name] = self._resolved(re.sub(r"/[/*].*", "", body))
-        elif node.type == "type_definition":
-            base = self._resolved(text_in(node.child_by_field_name("type")))
-            for part in map(text_in, node.children_by_field_name("declarator")):
-                self._aliases[part.strip("* ")] = base + " *" * part.count("*")
-        elif node.type == "alias_declaration":  # C++'s `using Card = int;`
-            name, meant = (text_in(node.child_by_field_name(part)) for part in ("name", "type"))
-            self._aliases[name] = self._resolved(meant)
+            name = text_in(node.child_by_field_name("name"))
+            self._uses[name] |= _words_in(re.sub(r'"[^"]*"', "", body_of(node)))
+            self._macros |= {name} if node.type == "preproc_function_def" else set()
+        elif node.type in ("type_definition", "alias_declaration"):
+            self._signatures.record_alias(node)
         elif node.type == "init_declarator":  # Such as a table of pointers to functions.
             self._uses["main"] |= set(_names_used(node))
-        if node.is_error or (node.type == "function_definition" and _has_parse_error(node)):
-            self._unparsed |= set(re.findall(r"\w+", text_in(node)))
+        if _is_unparsed(node):
+            self._unparsed |= _words_in(text_in(node))
+        elif node.type in ("function_definition", "expression_statement"):
+            head = _words_in(text_in(node).partition("{")[0])
+            self._unparsed |= head if head & self._macros else set()  # A macro may hide a function.
 
     def _check(self, function: RequiredFunction, reached: set[str], level: Level) -> FunctionCheck:
         """Judge one function. What rests on text that could not be parsed is unknown."""
@@ -213,15 +219,14 @@ class ParsedProgram:
         is_bypassed = "getCard" in self._defined and name not in self._reached_from(["getCard"])
         if usage is Usage.RIGHT and is_for_get_card and is_bypassed:
             usage, detail = Usage.NEVER_CALLED, "At this level `getCard` must call it."
-        has_main = any(main in self._defined for main in _MAINS)
-        is_unsure = name in self._unparsed or (usage is Usage.NEVER_CALLED and not has_main)
+        is_unsure = name in self._unparsed or (usage is Usage.NEVER_CALLED and not self.has_main)
         if usage is not Usage.RIGHT and is_unsure:
             usage, detail = Usage.UNKNOWN, "The source has no `main`, or cannot all be parsed."
         return FunctionCheck(signature, usage, detail)
 
     def _usage(self, name: str, signature: str, reached: set[str]) -> tuple[Usage, str]:
         """Say whether a function is defined, has the right types, and is reached."""
-        found = [(self._signature(node), node) for node in self._defined.get(name, ())]
+        found = [(self._signatures.of(node), node) for node in self._defined.get(name, ())]
         if not found:
             similar = [
                 other for other in self._defined if other.lower().replace("_", "") == name.lower()
@@ -250,48 +255,10 @@ class ParsedProgram:
             waiting += fresh
         return reached
 
-    def _signature(self, definition: Node) -> str:
-        """Write a definition's types as `RequiredFunction.signature` does."""
-        layers = [node for node in declarators(definition) if node.type == "function_declarator"]
-        listed = layers[0].child_by_field_name("parameters") if layers else None
-        # An old-style definition gives the types after the list: `int value(card) int card; {`.
-        old_style = {
-            text_in(part).lstrip("* "): "int" + " *" * text_in(part).count("*")
-            for declaration in definition.children
-            for part in declaration.children_by_field_name("declarator")
-            if declaration.type == "declaration"
-        }
-        parameters = [
-            old_style.get(text_in(node), "int")
-            if node.type == "identifier"
-            else self._type_of(node)
-            for node in (listed.named_children if listed else ())
-            if node.type != "comment"
-        ]
-        inside = "" if parameters == ["void"] else ", ".join(parameters)
-        # C++ may give the return type last: `auto value(int card) -> int`.
-        last = [
-            child
-            for layer in layers
-            for child in layer.children
-            if child.type == "trailing_return_type"
-        ]
-        returns = self._type_of(last[0].named_children[0] if last else definition)
-        return f"{returns} {name_of(definition)}({inside})"
 
-    def _type_of(self, declaration: Node) -> str:
-        """Return a declaration's type. Qualifiers do not count, and an array is a pointer."""
-        base = self._resolved(text_in(declaration.child_by_field_name("type")) or "int")
-        suffixes = "".join(
-            _TYPE_SUFFIXES.get(layer.type.removeprefix("abstract_"), "")
-            for layer in declarators(declaration)
-        )
-        return f"{base} {suffixes}".strip()
-
-    def _resolved(self, written: str) -> str:
-        """Return the type that a name stands for, through any typedef or macro."""
-        name = " ".join(written.replace("*", " *").split())
-        return self._aliases.get(name, name)
+def _words_in(text: str) -> set[str]:
+    """Return all that may be a name in some text."""
+    return set(re.findall(r"\w+", text))
 
 
 def _names_used(root: Node) -> Iterator[str]:
@@ -324,7 +291,9 @@ def _declares_a_function(declaration: Node) -> bool:
     return layers[-2:] == ["function_declarator", "identifier"] and not declaration.has_error
 
 
-def _has_parse_error(definition: Node) -> bool:
-    """Say whether a function holds a syntax error or another function, as after a missing `}`."""
-    inside = (node for node in walk(definition) if node is not definition)
-    return any(node.is_error or node.type == "function_definition" for node in inside)
+def _is_unparsed(node: Node) -> bool:
+    """Say whether a node is or holds a syntax error, or is a function with another inside it."""
+    if node.type != "function_definition":
+        return node.is_error or (node.type == "declaration" and node.has_error)
+    inside = (each for each in walk(node) if each is not node)
+    return any(each.is_error or each.type == "function_definition" for each in inside)

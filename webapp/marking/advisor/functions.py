@@ -51,7 +51,7 @@ class FunctionResult(NamedTuple):
     @property
     def problem(self) -> str | None:
         """Why it is not right, as part of a sentence. None if nothing wrong was seen."""
-        if self.usage is not Usage.RIGHT:
+        if self.usage.is_fault:
             where = " where it must be" if self.usage is Usage.NEVER_CALLED else ""
             return f"`{self.signature}` is {self.usage}{where}"
         return self.failures[0].sentence if self.failures else None

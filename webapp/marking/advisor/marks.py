@@ -3,7 +3,8 @@
 A program gets a mark by machine only if it compiles, its functions are declared, called and
 working, and its only mistakes are wording slips. The mark is then its level's top mark, less the
 cost of each slip. Any other program goes to review, with a suggested mark. The functions of Python
-and Java programs cannot be tested, so those get their level's mark, and go to review as well.
+and Java programs cannot be tested, so those get their level's mark, and go to review as well. So
+does a program in which our parser cannot read a function.
 """
 
 from collections.abc import Mapping
@@ -92,7 +93,7 @@ class AdvisorAssignment:
         if mark is None:
             return replace(
                 found,
-                may_be_our_fault=any(result.may_be_our_fault for result in ranked),
+                may_be_our_fault=any(result.may_compile_elsewhere for result in ranked),
                 suggested=suggested_mark(best, policy, rubric),
                 scores=skill_scores(best, rubric),
             )
@@ -151,4 +152,6 @@ def _reason_for_review(best: AdvisorResult, others: list[AdvisorResult]) -> str 
         return "at a keyboard, its prompts do not appear until after they are answered"
     if not best.functions:
         return f"its functions were not checked, as it is in {best.language}"
+    if unread := [each.signature for each in best.functions if each.usage is Usage.UNKNOWN]:
+        return f"our parser cannot tell whether `{unread[0]}` is declared and called"
     return None

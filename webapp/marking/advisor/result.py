@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from webapp.advisor.assignment import Level
-from webapp.checker.source.functions import Usage
 from webapp.marking.advisor.functions import FunctionResult
 from webapp.marking.advisor.grading import Grade
 from webapp.marking.advisor.mistakes import Mistake, MistakeKind
@@ -61,12 +60,6 @@ class AdvisorResult:
         return None
 
     @property
-    def may_be_our_fault(self) -> bool:
-        """Whether our compiler, or our reading of the source, may be all that fails."""
-        is_unread = any(function.usage is Usage.UNKNOWN for function in self.functions)
-        return self.may_compile_elsewhere or is_unread
-
-    @property
     def wording_mistakes(self) -> list[Mistake]:
         """Its mistakes of wording, each of which has the slip cost."""
         mistakes = self.grade.mistakes if self.grade else []
@@ -96,7 +89,7 @@ class AdvisorResult:
         still does: that mistake has already cost its own skill.
         """
         skills = self.grade.skills if self.grade else []
-        if function.usage is not Usage.RIGHT or was_recited(skills):
+        if function.usage.is_fault or was_recited(skills):
             return False
         if not function.failures:
             return True

@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO
 
-from webapp.checker.source.syntax import MAX_SOURCE_BYTES
 from webapp.common import files
+from webapp.common.syntax import MAX_SOURCE_BYTES
 from webapp.marking.classroom.submissions import Parts, Site, Submission, name_in, without_versions
 from webapp.marking.runner.projects import SOURCE_FILES
 from webapp.marking.runner.runs import MEGABYTE

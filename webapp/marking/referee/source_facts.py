@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from webapp.checker.source.syntax import declarators, name_of, parse, text_in, walk
+from webapp.common.syntax import declarators, name_of, parse, text_in, walk
 
 LONGEST_SHOWN = 3
 

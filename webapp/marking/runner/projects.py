@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from webapp.common.syntax import defines_main
+
 C_FILES = (".c", ".cpp", ".cc", ".cxx", ".c++")
 HEADERS = (".h", ".hpp", ".hh")
 SOURCE_FILES = (*C_FILES, *HEADERS, ".py", ".java")
 Sources = dict[PurePosixPath, str]
 
-_COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"')
-_MAIN = re.compile(r"\b(?:_t|w)?main\s*\([^(){};]*\)[^{};]{0,200}\{")
 _BACKUP = re.compile(r"(?i)(?:.*[ _-])?(?:back-?ups?|bak|old)(?:[ _-].*|\d*)")
 INCLUDE = re.compile(r'(?m)^([ \t]*#[ \t]*include[ \t]*[<"])([^>"\n]+)')
 
@@ -64,8 +64,7 @@ def _is_main(path: PurePosixPath, sources: Sources) -> bool:
         imports = re.compile(rf"(?m)^\s*(?:from|import) +{re.escape(path.stem)}\b")
         is_imported = any(imports.search(text) for other, text in sources.items() if other != path)
         return bool(sources[path].strip()) and not is_imported
-    is_header = path.suffix.lower() in HEADERS
-    return not is_header and _MAIN.search(_COMMENT_OR_STRING.sub(" ", sources[path])) is not None
+    return path.suffix.lower() not in HEADERS and defines_main(sources[path])
 
 
 def _other_files(

@@ -8,15 +8,16 @@ import tree_sitter_c
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
-from webapp.checker.refusals import UncheckableError
-
 MAX_SOURCE_BYTES = 200 * 1024
 PARSE_SECONDS = 0.5  # Of processor time. A real program takes a hundredth of that.
 MAX_NESTING = 1000  # See `_refuse_deep_nesting`. A real program stays far below this.
+MAINS = ("main", "_tmain", "wmain")
 _CHUNK = 512  # Bytes handed to the parser at a time, so that it can be stopped.
 _GRAMMARS = (Language(tree_sitter_c.language()), Language(tree_sitter_cpp.language()))
 # A definition without a return type, like `main() {`. Old C allows that, but the grammar does not.
-_IMPLICIT_INT = re.compile(rb"(?m)^(?=(?!(?:if|for|while|switch)\b)\w+ *\([\w ,*]*\)\s*\{)")
+_IMPLICIT_INT = re.compile(
+    rb"(?m)^(?=(?!(?:if|for|while|switch)\b)\w+ *\([\w ,*]*\)\s*(?:\{|int |char ))"
+)
 # The first group is not counted as nesting: comments, literals, directives whose text is not
 # parsed, and the `<<` of a long C++ output statement.
 _TOKEN = re.compile(
@@ -27,14 +28,18 @@ _TOKEN = re.compile(
 )
 
 
+class UnparsableError(Exception):
+    """A source is past one of the parser's limits. The message says which."""
+
+
 def parse(source: str) -> Node:
     """Return the syntax tree, as C or as C++, whichever has fewer errors.
 
-    Raises `UncheckableError` if the source is too long, too deeply nested or too slow to parse.
+    Raises `UnparsableError` if the source is too long, too deeply nested or too slow to parse.
     """
     data = source.encode(errors="replace")
     if len(data) > MAX_SOURCE_BYTES:
-        raise UncheckableError(f"The source is over the limit of {MAX_SOURCE_BYTES // 1024} KB.")
+        raise UnparsableError(f"The source is over the limit of {MAX_SOURCE_BYTES // 1024} KB.")
     _refuse_deep_nesting(data)
     deadline = time.thread_time() + PARSE_SECONDS
     as_c = _parse(_IMPLICIT_INT.sub(b"int ", data), _GRAMMARS[0], deadline)
@@ -66,7 +71,7 @@ def _refuse_deep_nesting(data: bytes) -> None:
         unclosed += bool(token["unclosed"])  # Each costs a search for its end, so they count too.
         if depth + unclosed > MAX_NESTING:
             line = data.count(b"\n", 0, token.start()) + 1
-            raise UncheckableError(
+            raise UnparsableError(
                 f"The source is nested too deeply at line {line:,}. The limit is {MAX_NESTING:,} "
                 "words and symbols in the statements that are open at one time."
             )
@@ -81,13 +86,35 @@ def _parse(data: bytes, grammar: Language, deadline: float) -> Node:
     # A parse through `read` can be cut short, but its tree has no text. So it only tests the time.
     Parser(grammar).parse(read)
     if time.thread_time() >= deadline:
-        raise UncheckableError("The source takes too long to read. Does it compile?")
+        raise UnparsableError("The source takes too long to read. Does it compile?")
     return Parser(grammar).parse(data).root_node
 
 
 def _error_count(root: Node) -> int:
     """Count the places that the grammar could not read."""
     return sum(node.is_error or node.is_missing for node in walk(root)) if root.has_error else 0
+
+
+def defines_main(source: str) -> bool:
+    """Say whether a source defines `main`, even if it is full of errors, or is in Java.
+
+    >>> defines_main("main(n) int n; {}"), defines_main("int main(); // int main() {}")
+    (True, False)
+    """
+    try:
+        root = parse(source)
+    except UnparsableError:
+        return "main" in source
+    nodes = [*walk(root)]
+    if any(node.type == "function_definition" and name_of(node) in MAINS for node in nodes):
+        return True
+    # Where the grammar fails, its tokens still show a `main(` that a body follows.
+    tokens = (text_in(node) for node in nodes if root.has_error and not node.child_count)
+    outline = [token for token in tokens if token in (*MAINS, "(", "{", ";")]
+    return any(
+        name in MAINS and outline[place + 1 : place + 3] == ["(", "{"]
+        for place, name in enumerate(outline)
+    )
 
 
 def first_unparsed_line(root: Node) -> int | None:
