@@ -36,6 +36,16 @@ HABITS = {
         "#include <chrono>\n#include <thread>",
         "std::this_thread::sleep_for(std::chrono::seconds(9));",
     ),
+    # A variable named `new` keeps these from compiling as C++.
+    "C23": (
+        "a.c",
+        "constexpr int LIMIT = 1'000;\nstatic_assert(sizeof(bool) == 1);\nthread_local bool new;",
+        """[[maybe_unused]] alignas(8) int *none = nullptr; auto text = "a"; new = true != false;
+        typeof_unqual(LIMIT) copy = alignof(int); if (*text != 'a') return 1;""",
+    ),
+    "C23's bool with Turbo C's clrscr": ("a.c", "bool new = true;", "clrscr();"),
+    "its own bool": ("a.c", "typedef enum { false, true } bool;\nbool new = true;", ""),
+    "its own true": ("a.c", "enum answer { false, true } new = true;", ""),
     "its own gotoxy": ("a.c", "#include <conio.h>\nvoid gotoxy(int x, int y) {}", "gotoxy(1, 1);"),
 }
 
@@ -45,7 +55,7 @@ def with_habit(top, start):
 
 
 @pytest.mark.parametrize("habit", HABITS)
-@pytest.mark.slow_except("Visual Studio")
+@pytest.mark.slow_except("Visual Studio", "C23", "its own bool")
 def test_a_common_habit_costs_nothing(assess, habit):
     name, *parts = HABITS[habit]
     found = assess(with_habit(*parts), name)
@@ -60,6 +70,7 @@ def test_a_common_habit_costs_nothing(assess, habit):
         ("#include <windows.h>", "FlashWindow(0, 0);", True),
         ("", "wcsncat_s(0);", True),
         ("", "mistyped();", False),
+        ("_BitInt(7) new = unknown;", "", True),
     ],
 )
 @pytest.mark.slow_except("#include <graphics.h>--True")
@@ -67,6 +78,14 @@ def test_a_rare_habit_goes_to_review_and_never_gets_the_default(assess, top, sta
     found = assess(with_habit(top, start))
     assert found.status == "review"
     assert found.may_be_our_fault == may_be_ours
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("top", ["bool new;", "typedef int bool;"])
+def test_an_error_beside_either_kind_of_bool_is_the_only_one_shown(assess, top):
+    error = assess(with_habit(top, "int a b;")).programs[0].compiler_error
+    assert "int a b;" in error
+    assert "bool" not in error
 
 
 def test_an_error_in_cpp_is_shown_without_any_word_of_our_flags(assess):

@@ -29,6 +29,7 @@ C_FLAGS = (
     *("-std=gnu17", "-fcommon", "-Wno-implicit-int", "-Wno-implicit-function-declaration"),
     *("-Wno-return-type", "-Wno-int-conversion", "-Wno-incompatible-pointer-types"),
 )
+C23_FLAGS = ("-std=gnu2x", "-include", ".compat/c23.h")  # These follow the C_FLAGS.
 # Each of these is used if the compiler knows it. Without the last two, gcc 13 and later, and clang,
 # make a C++ function crash if it ends without a `return`.
 OPTIONAL_FLAGS = ("-fpermissive", "-fno-unreachable-traps", "-fno-strict-return")
@@ -137,9 +138,11 @@ class Builder(NamedTuple):
         is_c &= not re.search(r"(?m)^\s*#\s*include\s*<iostream", sources[project.main])
         if not (is_c or self.cpp):
             raise NotInstalledError("It is in C++, but there is no compiler for that (install g++)")
-        ways = [self.c, self.cpp] if self.cpp else [self.c]
+        text = "\n".join(sources[path] for path in included_by(everything, sources))
+        as_c = [(*self.c, *C23_FLAGS), self.c] if compat.seems_to_be_c23(text) else [self.c]
+        as_cpp = [self.cpp] if self.cpp else []
         for files in (everything, [project.main]) if project.others else (everything,):
-            yield from ((way, files) for way in (ways if is_c else ways[::-1]))
+            yield from ((way, files) for way in (as_c + as_cpp if is_c else as_cpp + as_c))
 
     def _build_java(self, project: Project, sources: Sources, folder: Path) -> Build:
         """Name each file after its class, since Moodle, Canvas or a student may have renamed it."""

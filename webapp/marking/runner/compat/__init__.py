@@ -94,6 +94,24 @@ _MISSING_NAME = re.compile(
 _MISSING_HEADER = re.compile(r"fatal error: '?([^:'\n]+)'?(?:: No such file| file not found)")
 _STAND_INS = "|".join(["conio.h", "windows.h", *HEADERS])
 _STAND_IN = re.compile(rf'(?i)#\s*include\s*[<"](?:{_STAND_INS})')
+# What C23 has added, as a source shows it. `c23.h` cannot always supply the first group.
+_C23_SYNTAX = r"\b(?:constexpr|_BitInt|nullptr_t)\b|#\s*embed\b|\benum\b[\w\s]{0,60}:|\d'\d"
+_C23_WORDS = (
+    r"\b(?:bool|true|false|nullptr|static_assert|alignas|alignof|thread_local|typeof_unqual)\b"
+    r"|\bauto\s+\w+\s*=|\[\["
+)
+_OWN_BOOL = r"\bbool\s*;|#\s*define\s+bool\b|\b(?:int\s+|enum\b[^;]{0,60}\b)(?:true|false)\b"
+
+
+def seems_to_be_c23(source: str) -> bool:
+    """Say whether to try C23 first. It is the default of gcc 15, but forbids one's own `bool`.
+
+    >>> seems_to_be_c23("bool lost = false;"), seems_to_be_c23("typedef enum {false, true} bool;")
+    (True, False)
+    """
+    return bool(re.search(f"{_C23_SYNTAX}|{_C23_WORDS}", source)) and not re.search(
+        _OWN_BOOL, source
+    )
 
 
 def missing_names(compiler_error: str) -> set[str]:
@@ -123,4 +141,6 @@ def may_compile_elsewhere(compiler_error: str, sources: Iterable[str]) -> bool:
     looks_like_an_extra = any(
         re.fullmatch(r"_\w+|\w+_s|\w+_np", name) or name in _EXTRAS for name in names
     )
-    return looks_like_an_extra or bool(names and _STAND_IN.search(text))
+    return looks_like_an_extra or bool(
+        re.search(_C23_SYNTAX, text) or (names and _STAND_IN.search(text))
+    )
