@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import click
 
@@ -24,8 +24,10 @@ from webapp.marking.advisor.one_case import CaseResult
 from webapp.marking.referee import judge
 from webapp.marking.referee.discovery import NamedKeys
 from webapp.marking.referee.verdicts import NOT_CHECKED, RULES, CannotPlayError, RuleResult
+from webapp.marking.runner.confinement import confined, why_unconfined
 from webapp.marking.runner.processes import CannotRunError, worker_pool
 from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT, Command
+from webapp.marking.runner.workspace import workspace
 
 JSON_DIFFERENCES = 2  # For each case.
 EXPLAINED = 10  # Mistakes that are shown in full.
@@ -41,6 +43,11 @@ timeout_option = click.option(
     metavar="SECONDS",
     help="How long the program may work on one answer.",
 )
+sandbox_option = click.option(
+    "--no-sandbox",
+    is_flag=True,
+    help="Run it with all your rights, as a wrapper such as a container needs.",
+)
 command_argument = click.argument("command", nargs=-1, required=True)
 
 
@@ -51,6 +58,7 @@ command_argument = click.argument("command", nargs=-1, required=True)
 @json_option
 @timeout_option
 @click.option("--pipe", is_flag=True, help="Use pipes, as an outside autograder would.")
+@sandbox_option
 @command_argument
 def grade(
     level: Level,
@@ -59,16 +67,18 @@ def grade(
     as_json: bool,
     timeout: int,
     pipe: bool,
+    no_sandbox: bool,
     command: tuple[str, ...],
 ) -> None:
     """Run a local program on every test case, on a terminal.
 
-    Put -- before the COMMAND. It runs with all your rights: this is no sandbox. Exits 0 if every
-    counted case passes, 1 if not, and 2 if the program cannot be run.
+    Put -- before the COMMAND. Where bubblewrap works, it can read your files, but cannot change
+    them or reach the network. Exits 0 if every counted case passes, 1 if not, and 2 if the program
+    cannot be run.
     """
     options = GradingOptions(seed, rulings, timeout, is_piped=pipe or sys.platform == "win32")
-    with _worker() as pool:
-        result = pool.submit(grade_program, Command(command), level, options).result()
+    with _worker_for(command, no_sandbox) as (pool, program):
+        result = pool.submit(grade_program, program, level, options).result()
     if as_json:
         click.echo(json.dumps(_as_data(result, options), indent=2))
     else:
@@ -157,19 +167,23 @@ def _case_data(each: CaseResult, options: GradingOptions) -> dict[str, object]:
 @click.option("--stand-key", metavar="KEY", help="What ends the turn.")
 @click.option("--continue-key", metavar="KEY", help="What begins another round.")
 @click.option("--quit-key", metavar="KEY", help="What declines another round.")
+@sandbox_option
 @command_argument
-def referee(as_json: bool, timeout: int, command: tuple[str, ...], **keys: str | None) -> None:
+def referee(
+    as_json: bool, timeout: int, no_sandbox: bool, command: tuple[str, ...], **keys: str | None
+) -> None:
     """Play a student's cherries program, and say which rules it keeps.
 
-    Put -- before the COMMAND. It runs with all your rights: this is no sandbox. Exits 1 if a rule
-    is broken, 2 if the program cannot be played, and otherwise 0.
+    Put -- before the COMMAND. Where bubblewrap works, it can read your files, but cannot change
+    them or reach the network. Exits 1 if a rule is broken, 2 if the program cannot be played, and
+    otherwise 0.
     """
     if sys.platform == "win32":
         raise CouldNotError("The referee needs a Unix terminal. On Windows, use WSL.")
     named = NamedKeys(*(keys[f"{name}_key"] for name in ("draw", "stand", "continue", "quit")))
     try:
-        with _worker() as pool:
-            verdicts = pool.submit(judge.referee, Command(command), named, timeout).result()
+        with _worker_for(command, no_sandbox) as (pool, program):
+            verdicts = pool.submit(judge.referee, program, named, timeout).result()
     except CannotPlayError as error:
         raise CouldNotError(f"{error.reason}\n{_quoted(error.screen)}".rstrip()) from error
     if as_json:
@@ -184,12 +198,19 @@ def referee(as_json: bool, timeout: int, command: tuple[str, ...], **keys: str |
 
 
 @contextmanager
-def _worker() -> Iterator[Executor]:
-    """Yield a worker process in which to run the student's program."""
+def _worker_for(arguments: tuple[str, ...], no_sandbox: bool) -> Iterator[tuple[Executor, Command]]:
+    """Yield a worker process, and the command for it to run, which is confined if possible."""
     try:
-        with stopping_on_signals(), worker_pool() as pool:
-            yield pool
-    except CannotRunError as error:
+        with stopping_on_signals(), ExitStack() as folders, worker_pool() as pool:
+            if no_sandbox:
+                yield pool, Command(arguments)
+            elif cause := pool.submit(why_unconfined).result():
+                click.echo(f"Nothing confines the program, since {cause}.", err=True)
+                yield pool, Command(arguments)
+            else:
+                folder = folders.enter_context(workspace())
+                yield pool, pool.submit(confined, arguments, folder).result()
+    except (CannotRunError, OSError) as error:
         raise CouldNotError(str(error)) from error
 
 

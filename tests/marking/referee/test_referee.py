@@ -89,7 +89,7 @@ def test_our_own_console_game_keeps_every_rule(tmp_path, monkeypatch):
     monkeypatch.setattr(judge, "SECONDS_APART", 0)
     numbered = "sh", "-c", 'echo >> runs; exec "$@" --deal $(wc -l < runs)', "sh"
     game = *numbered, *COMMAND, "cherries", "--cherries", "8"
-    status, printed, _ = invoke("referee", "--json", "--timeout", "20", "--", *game)
+    status, printed, _ = invoke("referee", "--json", "--no-sandbox", "--timeout", "20", "--", *game)
     results = [(rule["name"], rule["result"]) for rule in json.loads(printed)["rules"]]
     assert status == 0
     assert results == [(name, "held") for name in RULES]

@@ -32,6 +32,14 @@ class CannotRunError(Exception):
     """A command could not be run at all. That is no fault of the program's."""
 
 
+def cannot_run(program: str, cause: str | None) -> CannotRunError:
+    """Return the error for a program that does not start."""
+    return CannotRunError(
+        f"Cannot run {program!r} ({cause}). "
+        "Give the path of an executable, such as ./a.out, or an interpreter and a script."
+    )
+
+
 @contextmanager
 def worker_pool(count: int = 1) -> Iterator[Executor]:
     """Yield a pool of workers. When it is left, for any reason, they end what they are running."""
@@ -89,10 +97,7 @@ def started(
                 start_new_session=True,
             )
     except OSError as error:
-        raise CannotRunError(
-            f"Cannot run {command.arguments[0]!r} ({error.strerror}). "
-            "Give the path of an executable, such as ./a.out, or an interpreter and a script."
-        ) from error
+        raise cannot_run(command.arguments[0], error.strerror) from error
     try:
         yield process
     finally:
