@@ -23,7 +23,7 @@ from webapp.marking.advisor.grading import Grade, GradingOptions, grade_program
 from webapp.marking.advisor.one_case import CaseResult
 from webapp.marking.referee import judge
 from webapp.marking.referee.discovery import NamedKeys
-from webapp.marking.referee.verdicts import NOT_CHECKED, RULES, CannotPlayError, RuleResult
+from webapp.marking.referee.verdicts import RULES, CannotPlayError, RuleResult, headline
 from webapp.marking.runner.confinement import confined, why_unconfined
 from webapp.marking.runner.processes import CannotRunError, worker_pool
 from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT, Command
@@ -189,9 +189,9 @@ def referee(
     if as_json:
         click.echo(json.dumps({"rules": [verdict._asdict() for verdict in verdicts]}, indent=2))
     else:
+        click.echo(headline(verdicts))
         for name, result, evidence, _ in verdicts:
             click.echo(f"{result:<8} {name:<9} {visible(evidence)}")
-        click.echo(NOT_CHECKED)
         for name, _, _, screen in (verdict for verdict in verdicts if verdict.screen):
             click.echo(f"\n{name}: {RULES[name]}\n{_quoted(screen)}")
     sys.exit(any(verdict.result is RuleResult.BROKEN for verdict in verdicts))

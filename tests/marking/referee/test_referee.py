@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -102,6 +103,9 @@ def test_a_broken_rule_comes_with_the_sum_and_the_screen(built, tmp_path, monkey
     status, printed, _ = invoke("referee", "--", built("columns"))
     cards = printed.partition("The computer drew on 16 (")[2].partition(")")[0].split()
     assert status == 1
+    assert re.match(
+        r"\d of 8 checked rules held; broken: computer.* Not checked: .*winner", printed
+    )
     assert len(cards) >= 2
     assert all(card in printed.partition("  | Human: ")[2] for card in cards)
 
@@ -178,7 +182,7 @@ def test_mark_gives_evidence_on_cherries_and_no_mark(tmp_path):
     sheet = BeautifulSoup((tmp_path / "out/feedback/Seeded.html").read_text(), "html.parser")
     assert "The computer drew on 16" in sheet.select_one("[data-rule=computer]").text
     assert "humanCherries (line 10)" in sheet.text
-    assert "winner" in sheet.select_one(".not-checked").text
+    assert re.search("checked rules held; broken: computer.* Not checked: .*winner", sheet.text)
     assert "Welcome to BLACKJACK" in sheet.select_one(".screens").text
 
 

@@ -17,6 +17,7 @@ from webapp.marking.referee.verdicts import (
     CannotPlayError,
     RuleResult,
     RuleVerdict,
+    headline,
 )
 from webapp.marking.runner.projects import Sources
 from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT
@@ -44,16 +45,10 @@ class CherriesResult:
 
     @property
     def summary(self) -> str:
-        """The outcome in one sentence."""
+        """The outcome in brief."""
         if not self.rules:
             return "It does not compile." if self.compiler_error else self.why_not_played
-        parts = [
-            f"{len(self.rules_that_are(RuleResult.HELD))} of {len(self.rules)} checked rules held"
-        ]
-        for result in (RuleResult.BROKEN, RuleResult.UNKNOWN):
-            if names := self.rules_that_are(result):
-                parts.append(f"{result}: {', '.join(names)}")
-        return f"{'; '.join(parts)}."
+        return headline(self.rules)
 
     def faults(self) -> Iterator[tuple[str, str]]:
         """Yield what is wrong, for counting across the class."""

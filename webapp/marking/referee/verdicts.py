@@ -56,6 +56,16 @@ class RuleVerdict(NamedTuple):
     screen: str = ""
 
 
+def headline(verdicts: Sequence[RuleVerdict]) -> str:
+    """Sum up the verdicts, and say what they leave out, so that none reads as a full pass."""
+    names = {
+        result: [each.name for each in verdicts if each.result is result] for result in RuleResult
+    }
+    parts = [f"{len(names.pop(RuleResult.HELD))} of {len(verdicts)} checked rules held"]
+    parts += [f"{result}: {', '.join(rules)}" for result, rules in names.items() if rules]
+    return f"{'; '.join(parts)}. {NOT_CHECKED}"
+
+
 def held(name: str, sentence: str) -> RuleVerdict:
     """Say that a rule was tested, and held."""
     return RuleVerdict(name, RuleResult.HELD, sentence)
