@@ -208,3 +208,9 @@ def test_a_program_that_deals_both_hands_unasked_is_played_alike_each_time(asses
 def test_a_program_without_a_deck_breaks_that_rule(assess):
     found = refereed_by_mark(assess, "cards[top++]", "rand() % 52")
     assert [verdict.name for verdict in found.rules if verdict.result == "broken"] == ["deck"]
+
+
+@pytest.mark.slow
+def test_a_shuffle_that_is_seeded_by_the_process_id_is_random(assess):
+    found = refereed_by_mark(assess, "time(NULL)", "getpid()")
+    assert {verdict.result for verdict in found.rules} == {"held"}

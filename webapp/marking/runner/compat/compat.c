@@ -112,6 +112,9 @@ WEAK time_t time(time_t *place)
     return place ? (*place = seconds) : seconds;
 }
 
+/* A process id is a seed too, but in the sandbox it never changes. No real one is this high. */
+WEAK pid_t getpid(void) { static pid_t id; return id ? id : (id = 5000000 + now() / 1000 * 7919 % 1000003); }
+
 /* Some programs seed from the fraction of a second alone, so that differs between starts too. */
 WEAK int clock_gettime(clockid_t which, struct timespec *place)
 {
