@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.advisors import at_level, compiled, edited
+from tests.support.advisors import PYTHON, at_level, compiled, edited
 from tests.support.requirements import need_sandbox
 from tests.support.servers import invoke
 from webapp.marking.runner.confinement import confined
@@ -54,6 +54,13 @@ def test_it_writes_scratch_files_that_the_user_never_gets(run, home, name):
     assert run(f"open('{name}', 'w').write('scratch'); print(open('{name}').read())") == "scratch\n"
     assert {path.read_text() for path in home.parent.rglob("mine")} == {"kept"}
     assert not (home / "new").exists()
+
+
+def test_a_script_may_write_beside_itself(home):
+    solution = f"open(__file__ + '.log', 'w').close()\n{PYTHON}"
+    (home / "notes/a.py").write_text(solution)
+    assert invoke("grade", "2-card", "--pipe", "--", sys.executable, "-S", "notes/a.py", 2)[0] == 0
+    assert not (home / "notes/a.py.log").exists()
 
 
 def test_other_folders_are_read_only(run):

@@ -57,7 +57,7 @@ def confined(arguments: tuple[str, ...], workspace: Path) -> Command:
     no_sockets.write_bytes(b"".join(_socket_filter()))
     wrapper = (
         *("/bin/sh", "-c", 'exec "$@" 3<"$0"', str(no_sockets)),  # Opens it as file number 3.
-        *("bwrap", *_OPTIONS, "--seccomp", "3", *_scratch_mounts(workspace / "scratch")),
+        *("bwrap", *_OPTIONS, "--seccomp", "3", *_scratch_mounts(workspace / "scratch", arguments)),
         *("--chdir", str(Path.cwd()), "--"),
     )
     trial = (*wrapper, sys.executable, "-I", "-S", "-c", _TRY_TO_START, *arguments)
@@ -75,10 +75,15 @@ def _error_of(command: Command) -> str:
     return (said[:200] or f"exit status {run.exit_status}") if run.exit_status else ""
 
 
-def _scratch_mounts(scratch: Path) -> list[str]:
-    """Make stand-ins for the current and the temporary folders, in which a program may write."""
-    wanted = {path.resolve() for path in (Path.cwd(), _TMP, Path(tempfile.gettempdir()))}
-    wanted.discard(Path("/"))
+def _scratch_mounts(scratch: Path, arguments: tuple[str, ...]) -> list[str]:
+    """Make stand-ins for the folders in which a program may expect to write.
+
+    Those are the current one, the temporary ones, and any that it is given or has its script in.
+    """
+    named = map(Path, filter(os.path.isdir, arguments[1:]))
+    scripts = (Path(name).parent for name in filter(os.path.isfile, arguments[1:]))
+    usual = Path.cwd(), _TMP, Path(tempfile.gettempdir())
+    wanted = {path.resolve() for path in (*usual, *named, *scripts)} - {Path("/")}
     # One that lies within another is part of that one's stand-in, as are the folders in between.
     outermost = {folder for folder in wanted if wanted.isdisjoint(folder.parents)}
     folders = wanted | {
