@@ -18,6 +18,7 @@ from webapp.cli.common import (
     seed_option,
     stopping_on_signals,
 )
+from webapp.common.errors import SetupError
 from webapp.common.text import counted, visible
 from webapp.marking.advisor.grading import Grade, GradingOptions, grade_program
 from webapp.marking.advisor.one_case import CaseResult
@@ -210,7 +211,7 @@ def _worker_for(arguments: tuple[str, ...], no_sandbox: bool) -> Iterator[tuple[
             else:
                 folder = folders.enter_context(workspace())
                 yield pool, pool.submit(confined, arguments, folder).result()
-    except (CannotRunError, OSError) as error:
+    except (CannotRunError, SetupError, OSError) as error:
         raise CouldNotError(str(error)) from error
 
 

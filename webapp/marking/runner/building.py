@@ -181,14 +181,18 @@ class Builder(NamedTuple):
         if not (run.exit_status or run.has_failed):
             return ""
         if _DISK_FULL.search(_errors_of(run)) or shutil.disk_usage(folder).free < MIN_FREE_BYTES:
-            raise SetupError(
-                f"The temporary folder {tempfile.gettempdir()} is full. Make room, or set TMPDIR."
-            )
+            raise disk_full_error()
         lines = _errors_of(run).splitlines()[:25]
         said = "\n".join(
             line[:200].replace(self.sandbox.path_inside(folder), ".") for line in lines
         )
         return f"{said}\n{run.failure}".strip() or "The compiler failed without a message."
+
+
+def disk_full_error() -> SetupError:
+    """Return the error for a temporary folder with no room left."""
+    folder = tempfile.gettempdir()
+    return SetupError(f"The temporary folder {folder} is full. Make room, or set TMPDIR.")
 
 
 def prepare_builder(sandbox: Sandbox, folder: Path, linked_source: str = "") -> Builder:

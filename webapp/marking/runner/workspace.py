@@ -1,5 +1,6 @@
 """The temporary folder in which programs are built, and the proof that building works there."""
 
+import errno
 import os
 import shutil
 import sys
@@ -9,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from webapp.common.errors import SetupError
-from webapp.marking.runner.building import Builder
+from webapp.marking.runner.building import Builder, disk_full_error
 from webapp.marking.runner.processes import CannotRunError
 from webapp.marking.runner.projects import Project
 from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT
@@ -38,7 +39,12 @@ def workspace() -> Iterator[Path]:
         fcntl.flock(lock, fcntl.LOCK_EX)
         Path(lock.name).rename(Path(name, _MARKER))  # So that it is never seen unlocked.
         Path(name).chmod(0o711)  # The sandbox's user must reach its folder, but can list no other.
-        yield Path(name)
+        try:
+            yield Path(name)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise disk_full_error() from error
+            raise
 
 
 @contextmanager
