@@ -165,3 +165,10 @@ def test_no_number_goes_into_a_scale(out, tmp_path):
     roster = [[*header[:4], "Scale"], *([*row[:4], "Fail\nPass"] for row in body)]
     assert "words on a scale" in mark(tmp_path, None, "--update", roster=roster)[1]
     assert not (out / "gradebook.csv").exists()
+
+
+def test_work_that_we_cannot_unpack_does_not_get_the_mark_of_otherwise(out, tmp_path):
+    files = {"Absent_105_assignsubmission_file/a.zip": "damaged"}
+    mark(tmp_path, files, "--update", "--otherwise", "0")
+    assert column(out, "status")["Absent"] == "review"
+    assert "Absent" not in changes(out)

@@ -13,7 +13,6 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from webapp.checker.refusals import UncheckableError
 from webapp.common.errors import SetupError
 from webapp.common.system import cores
 from webapp.common.text import visible_lines
@@ -91,17 +90,15 @@ def findings_for(
     found = Findings((policy.seed, policy.rulings), tests_version=TESTS_VERSION)
     found.unused_files = sorted([*work.sources, *work.others])
     sources = {PurePosixPath(path): text for path, text in work.sources.items()}
-    found.highlighted = {str(path): _highlighted(path, text) for path, text in sources.items()}
-    projects = projects_in(sources)
-    found.problem, found.may_be_our_fault = _why_untestable(work, projects)
     try:
+        found.highlighted = {str(path): _highlighted(path, text) for path, text in sources.items()}
+        projects = projects_in(sources)
+        found.problem, found.may_be_our_fault = _why_untestable(work, projects)
         if not found.problem:
             tested = [_test(project, sources, assignment, policy, builder) for project in projects]
             found.programs = msgspec.json.encode([result for result, _ in tested]).decode()
             used = {str(path) for _, paths in tested for path in paths}
             found.unused_files = [name for name in found.unused_files if name not in used]
-    except UncheckableError as error:
-        found.problem = str(error)
     except NotInstalledError as error:
         found.problem, found.may_be_our_fault = f"{error}, so this was not run.", True
     except (SetupError, CannotRunError):
@@ -119,7 +116,7 @@ def findings_for(
 def _why_untestable(work: Work, projects: list[Project]) -> tuple[str, bool]:
     """Say why a submission is not tested, if it is not, and whether the cause may be ours."""
     if work.problem:
-        return work.problem, work.may_be_our_fault
+        return work.problem, True
     if len(projects) > MAX_PROGRAMS:
         return f"There are {len(projects)} programs, and at most {MAX_PROGRAMS} are tried.", True
     if projects:

@@ -47,7 +47,6 @@ class Work:
     sources: dict[str, str] = field(default_factory=dict)  # The text of each, by its path.
     others: dict[str, int] = field(default_factory=dict)  # The size of each other file.
     problem: str = ""  # Why it could not be unpacked, in one sentence.
-    may_be_our_fault: bool = False
 
     @property
     def fingerprint(self) -> str:
@@ -73,10 +72,10 @@ def unpack(submission: Submission, download: zipfile.ZipFile | None = None) -> W
             elif origin.is_file():
                 reader.add(parts, origin.stat().st_size, partial(io.FileIO, origin), 0)
     except _BadArchiveError as error:
-        return Work(problem=str(error), may_be_our_fault=True)
+        return Work(problem=str(error))
     except Exception as error:  # Each format has errors of its own, and none may stop the class.
         problem = f"A file is damaged, encrypted or unreadable ({str(error)[:100]})."
-        return Work(problem=problem, may_be_our_fault=True)
+        return Work(problem=problem)
     work = reader.work()
     if submission.sender.site is Site.CANVAS:
         work.sources = without_versions(work.sources)
@@ -97,7 +96,7 @@ class _Unpacker:
         """Return what was collected. The files of tools are listed only if they are few."""
         others = self._others | (self._of_tools if len(self._of_tools) <= MAX_FILES else {})
         problem = "" if self._sources else self._unread
-        return Work(self._sources, others, problem, may_be_our_fault=bool(problem))
+        return Work(self._sources, others, problem)
 
     def add(self, parts: Parts, size: int, opener: Opener, depth: int) -> None:
         """Add one file, or all of an archive's. `depth` counts the archives around it."""
