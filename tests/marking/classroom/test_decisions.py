@@ -12,6 +12,7 @@ from tests.support.marks import (
     mark,
     page_of,
     table,
+    with_cells,
 )
 from tests.support.review import Tab
 
@@ -150,3 +151,23 @@ def test_editing_a_comment_does_not_confirm_the_mark_for_a_resubmission(out, tmp
     mark(tmp_path, None, "--update")
     assert "files have changed" in column(out, "reason")["Tie Loses"]
     assert page_of(out, "Tie Loses").select_one(".comment").text == "Look at the tie."
+
+
+@pytest.mark.parametrize("decided", ["103", "105"], ids=["handed in", "absent"])
+def test_a_decision_never_passes_to_another_student_with_that_id(out, tmp_path, decided):
+    Tab(out, decided).save("20", "Private")
+    before, roster = (
+        contents_of(out),
+        with_cells(SMALL_ROSTER, "Full name", **{f"s{decided}": "New"}),
+    )
+    files = {f"New_{decided}_assignsubmission_file/a.c": TWO_CARDS}
+    status, _, stderr = mark(tmp_path, files, "--overwrite", roster=roster)
+    assert (status, contents_of(out)) == (2, before)
+    assert f"under the id {decided}, but that id is now New's" in stderr
+
+
+def test_an_id_with_a_space_at_its_end_has_one_row(tmp_path):
+    mark(tmp_path, {"Spaced /a.pdf": "", "Other/a.pdf": ""})
+    Tab(tmp_path / "out", "Spaced ").save("10").open("Spaced ").save("20")
+    mark(tmp_path, None, "--update")
+    assert column(tmp_path / "out", "mark")["Spaced "] == "20"

@@ -109,11 +109,10 @@ def test_work_keeps_the_fingerprint_that_stored_decisions_have(work_of, files, f
     ],
     ids=lambda words: words if isinstance(words, str) else "",
 )
-def test_a_limit_of_ours_is_named_and_is_not_the_students_fault(work_of, monkeypatch, files, words):
+def test_a_limit_of_ours_is_named(work_of, monkeypatch, files, words):
     monkeypatch.setattr(unpacking, "MAX_UNPACKED_BYTES", 2**20)
     work = work_of(files)
     assert words in work.problem
-    assert work.problem
 
 
 @pytest.mark.parametrize("name", ARCHIVES)

@@ -112,9 +112,11 @@ class DecisionsTable:
     def _id_in(self, row: list[str]) -> str:
         """Return a row's id, though a spreadsheet may have turned `007` into `7` or `7.0`."""
         typed = self._sheet.cells(row)[0].strip()
-        if typed in self._known_ids or not (digits := re.fullmatch(r"0*(\d+)(?:[.,]0+)?", typed)):
+        if typed in self._known_ids:
             return typed
-        alike = [id_ for id_ in self._known_ids if id_.lstrip("0") == digits[1]]
+        digits = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", typed)
+        alike = [id_ for id_ in self._known_ids if id_.strip() == typed]
+        alike += [id_ for id_ in self._known_ids if digits and id_.lstrip("0") == digits[1]]
         return alike[0] if len(alike) == 1 else typed
 
 

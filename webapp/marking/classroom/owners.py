@@ -80,10 +80,15 @@ class Owners:
         is_garbled = _garbled(name) == sender.name.encode("ascii", errors="replace")
         if self._site is not Site.MOODLE or not is_readable or is_anonymous or is_garbled:
             return False
-        return {*_words(participant), *_words(name)}.isdisjoint(_words(sender.name))
+        return not have_a_word_in_common(f"{participant} {name}", sender.name)
 
 
 owners_on = lru_cache(maxsize=1)(Owners)
+
+
+def have_a_word_in_common(name: str, other: str) -> bool:
+    """Say whether two names may be one person's."""
+    return name == other or not set(_words(name)).isdisjoint(_words(other))
 
 
 def _identities(roster: Roster, student: Student) -> Iterator[str]:

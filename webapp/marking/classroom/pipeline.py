@@ -18,7 +18,9 @@ from webapp.marking.classroom.findings import Progress, is_out_of_date, run_test
 from webapp.marking.classroom.folder import ResultsFolder
 from webapp.marking.classroom.late_work import add_submissions
 from webapp.marking.classroom.notes import notes_on_changes, standing_notes
+from webapp.marking.classroom.owners import have_a_word_in_common
 from webapp.marking.classroom.results import ClassResults, Record
+from webapp.marking.classroom.rows import own_decision
 from webapp.marking.classroom.state import ClassState, save, state_of
 from webapp.marking.classroom.submissions import Sender, find_submissions
 from webapp.marking.classroom.unpacking import unpack
@@ -70,6 +72,8 @@ def mark_class(job: MarkingJob, progress: Progress) -> ClassState:
         state = state_of(folder, results)
         if before and (renamed := _new_ids(before, state)):
             state = state_of(folder, results, renamed=renamed)
+        if before:
+            _refuse_decisions_on_others(before, state)
         warnings += save(folder, state)
     if before:
         warnings += notes_on_changes(before.students, state.students)
@@ -94,17 +98,34 @@ def _read(
 
 
 def _new_ids(before: ClassState, after: ClassState) -> dict[str, str]:
-    """Return the new id of each decided submission whose row has got one, as from a roster."""
+    """Map old ids to new ones for decided submissions, as when a roster is first given.
+
+    A decision on a student stays under their id for as long as the roster has that id.
+    """
     in_file = after.table.decisions()
     free = (row for row in after.rows.values() if not (row.group_id or in_file.get(row.id)))
     new_ids = {row.record.sender: row.id for row in free if row.record}
-    # The id of a student on the roster stays theirs. A group's number may become a student's id.
     return {
         row.id: new_ids[row.record.sender]
         for row in before.rows.values()
         if row.decision and not row.group_id and not (row.student and row.id in after.rows)
         if row.record and row.record.sender in new_ids
     }
+
+
+def _refuse_decisions_on_others(before: ClassState, after: ClassState) -> None:
+    """Refuse to pass a decision on to someone else. Moodle numbers each assignment's students anew."""
+    for id_ in before.rows.keys() & after.rows.keys():
+        old, new = before.rows[id_], after.rows[id_]
+        is_same_work = old.record is not None and old.fingerprint == new.fingerprint
+        is_same_person = (
+            is_same_work or id_ in old.name or have_a_word_in_common(old.name, new.name)
+        )
+        if own_decision(id_, after.results) and not is_same_person:
+            raise SetupError(
+                f"You have decided {old.name} under the id {id_}, but that id is now {new.name}'s. "
+                "If this is another class or assignment, mark it into a new folder."
+            )
 
 
 def _results_for(job: MarkingJob, earlier: ClassResults | None, seed: int) -> ClassResults:
