@@ -6,7 +6,17 @@ import zipfile
 import pytest
 
 from tests.support.classes import zipped
-from tests.support.marks import TIE_LOSES, TWO_CARDS, changes, column, decide, mark, page_of, table
+from tests.support.marks import (
+    ONE_SLIP,
+    TIE_LOSES,
+    TWO_CARDS,
+    changes,
+    column,
+    decide,
+    mark,
+    page_of,
+    table,
+)
 from tests.support.review import Tab
 from tests.support.sites import Canvas, Enrolled, Moodle
 
@@ -153,3 +163,21 @@ def test_feedback_is_never_filed_under_a_number_that_may_be_another_groups(
     assert zipfile.ZipFile(out / "feedback.zip").namelist() == [
         "Red_102_assignsubmission_file_feedback.html"
     ]
+
+
+def test_a_groups_resubmission_is_decided_once_after_its_mark_was_uploaded(tmp_path, groups):
+    groups.hand_in(101, ONE_SLIP)
+    groups.upload(out := marked(tmp_path, groups))
+    groups.hand_in(101, TWO_CARDS)
+    tab = Tab(marked(tmp_path, groups, "--update")).follow(".primary")
+    assert tab.typed[0] == "keep"
+    assert "Nobody is left" in tab.save().words("#done")
+    assert changes(out) == {}
+    tab.open("group Red").save("60")
+    assert changes(out) == {"First": "60", "Second": "60", "Third": "60"}
+
+
+def test_the_only_member_on_a_filtered_roster_keeps_their_comment_private(tmp_path, groups):
+    mark(tmp_path, groups.download(), roster=groups.roster()[:2])
+    Tab(tmp_path / "out", 101).save("70", "Private")
+    assert "Private" not in page_of(tmp_path / "out", "Red").text

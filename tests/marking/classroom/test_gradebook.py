@@ -122,7 +122,7 @@ def test_canvas_keeps_an_excusal_and_gets_no_other_assignment_back(tmp_path):
 
 
 def test_otherwise_gives_no_zero_that_canvas_would_pass_on_to_a_whole_group(tmp_path):
-    files = {"redteam_101_9_a.c": TWO_CARDS}
+    files = {"handedandpartner_101_9_a.c": TWO_CARDS}
     mark(tmp_path, files, "--otherwise", "0", roster=classes.gradebook(["Handed In", "Partner"]))
     assert changes(tmp_path / "out") == {"Handed In": "6"}
     assert "may be in a group" in column(tmp_path / "out", "reason")["Partner"]

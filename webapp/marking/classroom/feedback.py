@@ -63,8 +63,12 @@ def feedback_page(results: ClassResults, row: StudentRow, members: list[StudentR
 
 
 def is_decided_alike(group: StudentRow, results: ClassResults) -> bool:
-    """Say whether all members have the same mark and comment, which are then the group's."""
-    return len({own_decision(member.id, results) for member in group.members}) == 1
+    """Say whether all members have the same mark and comment, which are then the group's.
+
+    One member alone is not enough, since a filtered roster may leave the others out.
+    """
+    decisions = [own_decision(member.id, results) for member in group.members]
+    return len(decisions) > 1 == len(set(decisions))
 
 
 def undeliverable(results: ClassResults, rows: list[StudentRow]) -> Iterator[StudentRow]:

@@ -55,9 +55,11 @@ class Owners:
     def is_canvas_group(self, sender: Sender) -> bool:
         """Say whether a file from Canvas has one student's id, but the name of a group."""
         student = self._by_id.get(sender.id) if sender.site is self._site is Site.CANVAS else None
-        if student is None or sender.name == sender.id or not student.name.isascii():
-            return False  # Canvas may leave letters with accents out of a name.
-        return not any(word in sender.name.casefold() for word in _words(student.name))
+        if student is None or sender.name == sender.id:
+            return False
+        # Canvas joins the words of a student's name, and may leave out letters with accents.
+        words = _words(" ".join(word for word in student.name.split() if word.isascii()))
+        return not all(word in sender.name.casefold() for word in words)
 
     def _student_named_by(self, sender: Sender) -> list[Student]:
         """Return the one student whom a submission is named after, or nobody."""

@@ -97,6 +97,17 @@ class StudentRow:
         return source is MarkSource.OTHERWISE or self.status is not Status.REVIEW
 
     @property
+    def has_shared_grade(self) -> bool:
+        """Whether it is a group's, all of whose members have the same grade in the roster."""
+        marks = [member.mark for member in self.members]
+        return len(marks) > 1 == len(set(marks)) and None not in marks
+
+    @property
+    def has_grade(self) -> bool:
+        """Whether the roster has a grade that a decision on this row could keep."""
+        return self.student.has_grade if self.student else self.has_shared_grade
+
+    @property
     def fingerprint(self) -> str:
         """A short text that changes when the student's files do."""
         return self.record.work.fingerprint if self.record else ""
@@ -124,7 +135,8 @@ def deciding_id(row: StudentRow, results: ClassResults) -> str:
 def students_decided_with(row: StudentRow) -> list[Student]:
     """Return whom a new decision on a row is for. For a group, those without a grade of their own.
 
-    A grade is not a member's own if it is the group's mark, or one that the group's mark replaces.
+    A grade is not a member's own if all members have it, if it is the group's mark, or if that
+    mark was going to replace it.
     """
     if row.student:
         return [row.student]
@@ -132,6 +144,7 @@ def students_decided_with(row: StudentRow) -> list[Student]:
         member
         for member in row.members
         if not member.has_grade
+        or row.has_shared_grade
         or member.has_mark(row.mark)
         or row.stored.site_grades.get(member.id) == member.grade
     ]
@@ -154,8 +167,8 @@ def _winning_mark(row: StudentRow, results: ClassResults) -> WinningMark:
         return WinningMark(student.mark, MarkSource.ROSTER, doubt)
     if decision.mark is not None:
         winning = WinningMark(decision.mark, MarkSource.DECISION)
-    elif decision.keeps_grade and student and student.has_grade:
-        winning = WinningMark(student.mark, MarkSource.ROSTER)
+    elif decision.keeps_grade and row.has_grade:
+        winning = WinningMark((student or row.members[0]).mark, MarkSource.ROSTER)
     else:
         return _undecided_mark(row, results)
     if row.is_decided_on_earlier_files:

@@ -19,12 +19,12 @@ class DecisionForm(NamedTuple):
 
 
 def offered(row: StudentRow, own: Decision) -> DecisionForm:
-    """Return what the form starts with. Enter alone never replaces a grade on the site."""
+    """Return what the form starts with. Where the roster's grade wins, Enter alone keeps it."""
     comment = "" if own.cell and row.is_decided_on_earlier_files else own.comment
     if row.winning.is_decided:
         return DecisionForm(row.decision.cell, comment)
-    if row.winning.source is MarkSource.ROSTER:
-        return DecisionForm(Decision(keeps_grade=_has_grade(row)).cell, comment)
+    if row.winning.source is MarkSource.ROSTER or (row.has_shared_grade and not row.decision.cell):
+        return DecisionForm(Decision(keeps_grade=row.has_grade).cell, comment)
     marks = row.suggested, row.assessment.mark, None if row.assessment.programs else row.mark
     return DecisionForm(as_cell(next((mark for mark in marks if mark is not None), None)), comment)
 
@@ -32,7 +32,7 @@ def offered(row: StudentRow, own: Decision) -> DecisionForm:
 def decision_from(form: DecisionForm, row: StudentRow) -> Decision:
     """Read a form, or raise `ValueError` with a message."""
     decision = decision_in(form.mark, form.comment)
-    if decision.mark is None and not (decision.keeps_grade and _has_grade(row)):
+    if decision.mark is None and not (decision.keeps_grade and row.has_grade):
         raise ValueError("Enter a mark from 0 to 100.")
     if len(decision.comment) > MAX_COMMENT_LENGTH:
         raise ValueError(f"A comment may have up to {MAX_COMMENT_LENGTH:,} characters.")
@@ -61,8 +61,3 @@ def _facts_about(row: StudentRow) -> dict[str, str]:
         ("roster", grades): f"The roster now holds: {grades or 'no grade'}.",
     }
     return {sha256(ascii(fact).encode()).hexdigest()[:8]: text for fact, text in facts.items()}
-
-
-def _has_grade(row: StudentRow) -> bool:
-    """Say whether the roster has a grade that a decision could keep."""
-    return row.student is not None and row.student.has_grade

@@ -100,4 +100,4 @@ class ClassUnderReview:
     def _waits_for_group(self, row: StudentRow) -> bool:
         """Say whether a student is a member whom the decision on the group's work will settle."""
         group = self.state.rows.get(row.group_id)
-        return group is not None and group.status is Status.REVIEW and self.follows_group(row)
+        return group is not None and not group.winning.is_decided and self.follows_group(row)
