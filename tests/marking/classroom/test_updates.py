@@ -212,3 +212,30 @@ def test_unseen_files_from_the_site_in_place_of_ones_added_by_hand_wait_for_revi
         mark(tmp_path, {"Absent_105_assignsubmission_file/main.c": ONE_SLIP}, "--update")
         assert "added by hand" in column(out, "reason")["Absent"]
         assert "Absent" not in changes(out)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "status"),
+    [(TWO_CARDS, ONE_SLIP, "review"), (ONE_SLIP, TWO_CARDS, "marked")],
+    ids=["were better", "were worse"],
+)
+def test_earlier_files_that_come_back_are_reviewed_if_they_were_better(
+    out, tmp_path, first, second, status
+):
+    for source in (first, second, first):
+        mark(tmp_path, {"Absent_105_assignsubmission_file/a.c": source}, "--update")
+    assert column(out, "status")["Absent"] == status
+
+
+def test_an_archive_that_cannot_be_opened_may_hold_the_real_work(out, tmp_path):
+    files = {"Absent/test.c": TIE_LOSES, "Absent/final.rar": ""}
+    mark(tmp_path, files, "--update", "--otherwise", "0")
+    assert "final.rar may hold a better program" in column(out, "reason")["Absent"]
+    assert "Absent" not in changes(out)
+
+
+def test_a_resubmission_is_noticed_even_if_it_is_unreadable_for_the_same_reason(out, tmp_path):
+    mark(tmp_path, {"Absent/a.c": " " * 300_000}, "--update")
+    decide(out, ("105", "10", ""))
+    mark(tmp_path, {"Absent/a.c": " " * 300_001}, "--update")
+    assert "files have changed" in column(out, "reason")["Absent"]

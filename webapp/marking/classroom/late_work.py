@@ -1,9 +1,16 @@
-"""Adds submissions to a class. Newer files replace older ones, and never the other way round."""
+"""Adds submissions to a class, in place of the same students' earlier ones.
+
+No download has dates that we can trust. So new files replace stored ones, but files that were
+already replaced do not come back. Where that may cost a student, the instructor is asked.
+"""
 
 from dataclasses import replace
 
 from webapp.marking.classroom.results import ClassResults, Record
 from webapp.marking.classroom.submissions import Sender, Site
+
+_REPLACES_WORK_BY_HAND = "These files from the site replace the ones that you added by hand."
+_MAY_HAVE_GONE_BACK = "The latest download has earlier files of theirs, which had a higher mark."
 
 
 def add_submissions(results: ClassResults, submitted: list[Record]) -> list[str]:
@@ -17,37 +24,45 @@ def add_submissions(results: ClassResults, submitted: list[Record]) -> list[str]
         candidates = [own] if own else [by_key[key] for key in keys if key in by_key]
         # One member's own work does not replace that of the whole group.
         earlier = [old for old in candidates if set(_keys_of(old, results)) <= set(keys)]
-        if any(_is_older(record, old) for old in earlier):
+        if newer := next((old for old in earlier if _comes_back(record, old)), None):
+            was_better = newer.earlier_work[record.work.fingerprint] > _mark_of(newer, results)
+            if was_better and not newer.is_added_by_hand:
+                newer.doubt = _MAY_HAVE_GONE_BACK
             notices.append(
                 f"The download has files of {record.sender.name} that newer ones have replaced, so "
                 "the newer ones stay. To go back, give the older files in a folder of that name."
             )
             continue
         for old in earlier:
-            record = _in_place_of(old, record)
+            record = _in_place_of(old, record, results)
             replaced.add(id(old))
         added.append(record)
     results.records = [record for record in results.records if id(record) not in replaced] + added
     return notices
 
 
-def _is_older(given: Record, stored: Record) -> bool:
+def _comes_back(given: Record, stored: Record) -> bool:
     """Say whether a download brings back the files that a stored submission has replaced."""
     return not given.is_added_by_hand and given.work.fingerprint in stored.earlier_work
 
 
-def _in_place_of(old: Record, new: Record) -> Record:
+def _in_place_of(old: Record, new: Record, results: ClassResults) -> Record:
     """Return a submission with what it takes over from the one that it replaces."""
-    earlier = {*new.earlier_work, *old.earlier_work, old.work.fingerprint} - {new.work.fingerprint}
-    is_same = old.work == new.work
-    # No download has dates that we can trust, so only the instructor knows which files are newer.
-    is_in_doubt = old.replaces_work_by_hand if is_same else old.is_added_by_hand
-    return replace(
-        new,
-        findings=old.findings if is_same else new.findings,
-        earlier_work=[] if old.legacy else sorted(earlier),
-        replaces_work_by_hand=is_in_doubt and not new.is_added_by_hand,
-    )
+    earlier = new.earlier_work | old.earlier_work
+    if old.work == new.work:
+        doubt = "" if new.is_added_by_hand else old.doubt
+        return replace(new, findings=old.findings, earlier_work=earlier, doubt=doubt)
+    if not old.legacy:
+        earlier[old.work.fingerprint] = _mark_of(old, results)
+    earlier.pop(new.work.fingerprint, None)
+    doubt = _REPLACES_WORK_BY_HAND if old.is_added_by_hand and not new.is_added_by_hand else ""
+    return replace(new, earlier_work=earlier, doubt=doubt)
+
+
+def _mark_of(record: Record, results: ClassResults) -> float:
+    """Return what the tests make of a submission."""
+    assessment = results.assess(record, results.assignment.default_rubric)
+    return assessment.mark or assessment.suggested or 0
 
 
 def _as_the_site_names(sender: Sender, results: ClassResults) -> Sender:

@@ -49,12 +49,12 @@ def matched_rows(
 
 def _row_of(record: Record, assessment: Assessment, owners: list[Student]) -> StudentRow:
     """Make a submission's row, under the name that the download gives it."""
-    sender, doubts = record.sender, []
+    sender, doubts = record.sender, [record.doubt] if record.doubt else []
     on_site = [] if record.is_added_by_hand else owners  # The status is about the site's files.
     if any(student.is_draft for student in on_site):
         doubts.append("It is a draft, which was never submitted.")
-    if record.replaces_work_by_hand:
-        doubts.append("These files from the site replace the ones that you added by hand.")
+    if assessment.programs and assessment.mark != 100 and (archive := record.work.unopened_archive):
+        doubts.append(f"{archive} may hold a better program, but only zip and tar are opened.")
     lateness = {sender.is_late, *(student.is_late for student in on_site)}
     is_late = True if True in lateness else None if None in lateness else False
     return StudentRow(

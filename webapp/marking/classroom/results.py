@@ -74,9 +74,10 @@ class Record:
     work: Work
     findings: Findings | None = None  # None until it has been tested.
     legacy: LegacyResult | None = None
-    earlier_work: list[str] = field(default_factory=list)  # The fingerprints of what it replaced.
+    # The computed mark of each submission that it has replaced, by its fingerprint.
+    earlier_work: dict[str, float] = field(default_factory=dict)
     is_added_by_hand: bool = False  # Whether it is late work that came from no download.
-    replaces_work_by_hand: bool = False  # Whether a download has put it in the place of such work.
+    doubt: str = ""  # Why these may not be the student's latest files, if they may not.
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Reads one student's source files into memory, out of any archives, within limits.
 
-Work that cannot be read goes to review. The limit is ours, so it never gets a mark by default.
+Work that cannot be read goes to review, and never gets the `--otherwise` mark.
 """
 
 import copy
@@ -49,9 +49,17 @@ class Work:
     problem: str = ""  # Why it could not be unpacked, in one sentence.
 
     @property
+    def unopened_archive(self) -> str | None:
+        """The name of an archive of a kind that we cannot open, if there is one."""
+        paths = (
+            path for path in map(PurePosixPath, self.others) if not _is_made_by_tools(path.parts)
+        )
+        return next((str(path) for path in paths if _OTHER_ARCHIVE.fullmatch(path.suffix)), None)
+
+    @property
     def fingerprint(self) -> str:
-        """A short text that changes when the files do. Only without any does the problem count."""
-        problem = "" if self.others else self.problem
+        """A short text that changes when the files do."""
+        problem = "" if self.others else self.problem  # It counts only if no file is known.
         described = sorted(self.sources.items()), sorted(self.others.items()), problem
         return hashlib.sha256(ascii(described).encode()).hexdigest()[:32]
 
@@ -72,10 +80,10 @@ def unpack(submission: Submission, download: zipfile.ZipFile | None = None) -> W
             elif origin.is_file():
                 reader.add(parts, origin.stat().st_size, partial(io.FileIO, origin), 0)
     except _BadArchiveError as error:
-        return Work(problem=str(error))
+        return Work(others=reader.outer_files, problem=str(error))
     except Exception as error:  # Each format has errors of its own, and none may stop the class.
         problem = f"A file is damaged, encrypted or unreadable ({str(error)[:100]})."
-        return Work(problem=problem)
+        return Work(others=reader.outer_files, problem=problem)
     work = reader.work()
     if submission.sender.site is Site.CANVAS:
         work.sources = without_versions(work.sources)
@@ -86,6 +94,7 @@ class _Unpacker:
     """Collects one student's files, and counts them against the limits."""
 
     def __init__(self) -> None:
+        self.outer_files: dict[str, int] = {}  # The sizes of those that lie in no archive.
         self._sources: dict[str, str] = {}
         self._others: dict[str, int] = {}
         self._of_tools: dict[str, int] = {}  # These are never read, and count against no limit.
@@ -112,6 +121,7 @@ class _Unpacker:
             if _is_readable(path):
                 self._unread = self._unread or f"{path} was taken for a tool's file, and not read."
             return
+        self.outer_files |= {} if depth else {str(path): size}
         self._require_within_limits(parts, size)
         if archive := _ARCHIVE.fullmatch(path.name):
             if depth >= MAX_ZIP_DEPTH:
