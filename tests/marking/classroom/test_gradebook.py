@@ -147,6 +147,14 @@ def test_a_canvas_roster_of_over_a_day_gives_everything_but_a_gradebook(tmp_path
     assert changes(out) == UNDECIDED | {"Tie Loses": "45"}
 
 
+def test_a_review_that_stays_open_for_a_day_removes_canvass_gradebook(tmp_path, monkeypatch):
+    mark(tmp_path, classes.canvas(SMALL_CLASS), roster=CANVAS_ROSTER)
+    tab, now = Tab(tmp_path / "out"), time.time()
+    monkeypatch.setattr(time, "time", lambda: now + 25 * 3600)
+    tab.open()
+    assert not (tmp_path / "out/gradebook.csv").exists()
+
+
 def test_a_moodle_roster_may_be_of_any_age(out, tmp_path, monkeypatch):
     monkeypatch.setattr(time, "time", lambda now=time.time(): now + 99 * 3600)  # noqa: B008
     mark(tmp_path, None, "--update")

@@ -75,7 +75,7 @@ def _with_row_of_file(state: ClassState, id_: str, in_file: Decision | None) -> 
         advice = (
             "To withdraw a decision, empty its mark and its comment."
             if in_file is None
-            else f"If you meant {in_file}, decide that on the review pages."
+            else f"If you meant {in_file}, use the review pages, which can also withdraw it."
         )
         state.notices.append(
             f"{DECISIONS} had lost the decision on {who}, as when an older copy is saved, so it "

@@ -31,7 +31,9 @@ from webapp.common.version import VERSION
 from webapp.handout.files import style_sheets
 from webapp.marking.classroom import templates
 from webapp.marking.classroom.decisions import NO_DECISION, Decision, tidy_comment
+from webapp.marking.classroom.gradebook import needs_fresh_roster
 from webapp.marking.classroom.notes import standing_notes
+from webapp.marking.classroom.reports import GRADEBOOK
 from webapp.marking.classroom.rows import StudentRow, own_decision
 from webapp.marking.review.decision_form import (
     DecisionForm,
@@ -126,6 +128,8 @@ def script() -> Response:
 def overview() -> str:
     """List who is left, and then everyone else."""
     with _opened() as review:
+        if needs_fresh_roster(review.state.results) and GRADEBOOK in review.state.results.written:
+            _tell(review.save_all())  # The roster has grown too old while the review was open.
         return _page("list.html", review, notes=standing_notes(review.state, review.folder.path))
 
 
