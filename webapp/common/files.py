@@ -30,7 +30,7 @@ def decode(data: bytes) -> str:
 
 
 def decode_source(data: bytes) -> str:
-    """Return the text of a source file. The high threshold lets any comment at all through."""
+    """Return the text of a source file. No encoding is ruled out because the text looks garbled."""
     found = charset_normalizer.from_bytes(
         data, cp_isolation=[*SOURCE_ENCODINGS], threshold=1000, preemptive_behaviour=False
     ).best()

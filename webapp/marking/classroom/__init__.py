@@ -1,4 +1,4 @@
-"""Marks a whole class. Start with `pipeline.py`, which calls the other modules in this order.
+"""Marks a whole class. Start with `pipeline.py`. The work is done in this order.
 
 | the question                                  | the module                         |
 | --------------------------------------------- | ---------------------------------- |

@@ -160,7 +160,7 @@ class ResultsFolder:
         copy = self.path / EDITED / time.strftime("%Y-%m-%d %H.%M.%S") / as_utf8_path(name)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(self._path_of(name), copy)
-        return f"{name} had been edited, so it is kept as {copy}. Enter marks in decisions.csv."
+        return f"{name} had been edited, so it is kept as {copy}. Only {DECISIONS} changes marks."
 
     def _finish_pending(self) -> None:
         """Move the files that count into place. This can be repeated after any interruption."""

@@ -22,7 +22,7 @@ def changes_in(rows: list[StudentRow]) -> dict[Student, float]:
     return {
         row.student: row.mark
         for row in rows
-        if row.student and row.mark is not None and row.is_settled
+        if row.student and row.mark is not None and row.is_uploadable
         if not row.student.has_mark(row.mark)
     }
 

@@ -22,7 +22,7 @@ class StoredDecision(msgspec.Struct, frozen=True):
     # None once a roster has shown that the site changed that grade after the decision.
     site_grades: dict[str, str | None] = {}
     earlier: tuple[Decision, ...] = ()  # All that its row has held before.
-    # The earlier ones that came before a decision on the review pages.
+    # Values that the review pages have replaced. If one comes back, the file is an older copy.
     overruled: tuple[Decision, ...] = msgspec.field(default=(), name="replaced")
 
     def is_undone_by_older_copy(self, in_file: Decision | None) -> bool:
@@ -40,12 +40,12 @@ class StoredDecision(msgspec.Struct, frozen=True):
         return self.site_grades.get(student.id, "") != student.grade
 
     def with_roster_seen(self, student: Student) -> "StoredDecision":
-        """Remember that a roster has this mark, or a later change. No older roster undoes that."""
+        """Record the roster's grade, or None if the site has changed it since the decision."""
         grade = None if self.is_overtaken_for(student) else student.grade
         return msgspec.structs.replace(self, site_grades={**self.site_grades, student.id: grade})
 
 
-def succeeding(
+def next_stored_decision(
     old: StoredDecision | None,
     decision: Decision,
     fingerprint: str,
@@ -60,6 +60,7 @@ def succeeding(
     earlier = tuple(dict.fromkeys([*old.overruled, *old.earlier, old.decision]))
     if is_from_review:
         return StoredDecision(decision, fingerprint, grades, earlier, overruled=earlier)
-    if decision.cell and decision.cell == old.decision.cell:  # A new comment confirms no mark.
+    if decision.cell and decision.cell == old.decision.cell:
+        # Editing only the comment does not approve the mark again.
         return msgspec.structs.replace(old, decision=decision, earlier=earlier)
     return StoredDecision(decision, fingerprint, grades, earlier, old.overruled)

@@ -1,4 +1,4 @@
-"""Opens what earlier versions stored. Nothing else in this package needs this file to be read.
+"""Opens what earlier versions stored. You can skip this file on a first reading.
 
 A folder without a format number has only its reports. So the rows come from marks.csv, the options
 and the names of the pages from class.html, and the roster from gradebook.csv. A folder of format 1
@@ -83,18 +83,18 @@ def read_folder_without_format(folder: Path) -> ClassResults | None:
     pages = defaultdict(list)
     for address, name in _LINK.findall(overview):
         pages[html.unescape(name)].append(unquote(html.unescape(address)))
-    sheets = [_sheet_of(row, pages[row[1]], folder, results) for row in rows]
-    computed = {row[0]: sheet.first_mark for row, sheet in zip(rows, sheets, strict=True)}
-    if any(sheet.first_mark != sheet.mark for sheet in sheets):
+    old_results = [_result_of(row, pages[row[1]], folder, results) for row in rows]
+    computed = {row[0]: old.first_mark for row, old in zip(rows, old_results, strict=True)}
+    if any(old.first_mark != old.mark for old in old_results):
         results.written[MARKS] = _EDITED
     if GRADEBOOK in results.written:
         _add_roster(results, folder / GRADEBOOK, computed)
     site = results.roster.site if results.roster else Site.NONE
     # The roster brings back the rows of those who had handed in nothing.
     results.records = [
-        Record(_sender_of(row, site, sheet.page), Work(), legacy=sheet)
-        for row, sheet in zip(rows, sheets, strict=True)
-        if sheet.status is not Status.MISSING or results.roster is None
+        Record(_sender_of(row, site, old.page), Work(), legacy=old)
+        for row, old in zip(rows, old_results, strict=True)
+        if old.status is not Status.MISSING or results.roster is None
     ]
     return results
 
@@ -163,7 +163,7 @@ def _holds(roster: Roster, marks: dict[str, float | None]) -> list[bool]:
     return [*map(holds, roster.students)]
 
 
-def _sheet_of(
+def _result_of(
     row: list[str], pages: list[str], folder: Path, results: ClassResults
 ) -> LegacyResult:
     """Read one row of marks.csv. `pages` are those of all students of that name."""
@@ -171,7 +171,7 @@ def _sheet_of(
     page = next((page for page in pages if f"_{id_}_" in page), pages[0] if pages else "")
     pages[:] = [other for other in pages if other != page]
     path = folder / FEEDBACK / as_utf8_path(page)
-    sheet = path.read_bytes().decode(errors="replace") if path.is_file() else ""
+    text = path.read_bytes().decode(errors="replace") if path.is_file() else ""
     known = Status(status) if status in [*Status] else Status.REVIEW
     cells = extra_cells[: len(results.assignment.extra_columns)] if any(extra_cells) else []
-    return LegacyResult(tables.number_in(mark), level, known, reason, cells, page, sheet)
+    return LegacyResult(tables.number_in(mark), level, known, reason, cells, page, text)

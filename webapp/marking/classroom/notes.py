@@ -24,7 +24,7 @@ def notes_on_changes(before: list[StudentRow], after: list[StudentRow]) -> Itera
         if not (row.record and (old := earlier.get(row.id) or by_sender.get(row.record.sender))):
             continue
         was, now = (as_cell(each.assessment.mark) or "none" for each in (old, row))
-        change = f"was {was}, and is {now}."
+        change = f"is still {now}." if was == now else f"was {was}, and is {now}."
         if old.fingerprint != row.fingerprint:
             yield f"The files of {row.name} were replaced. The computed mark {change}"
         elif was != now:

@@ -89,8 +89,8 @@ class StudentRow:
         return computed if self.assessment.suggested is None else self.assessment.suggested
 
     @property
-    def is_settled(self) -> bool:
-        """Whether its mark is ours to upload: it is not the roster's, and waits for nothing."""
+    def is_uploadable(self) -> bool:
+        """Whether its mark is settled: marked, decided, or given by `--otherwise`."""
         source = self.winning.source
         if self.mark is None or source is MarkSource.ROSTER:
             return False
@@ -157,7 +157,7 @@ def with_mark(row: StudentRow, results: ClassResults) -> StudentRow:
 
 
 def _winning_mark(row: StudentRow, results: ClassResults) -> WinningMark:
-    """Apply the first rule. A decision on other files stands, but is reviewed."""
+    """Use the instructor's decision, if there is one. One on earlier files is reviewed."""
     decision, student = row.decision, row.student
     if student and row.stored.is_overtaken_for(student):
         doubt = (
@@ -195,5 +195,5 @@ def _undecided_mark(row: StudentRow, results: ClassResults) -> WinningMark:
 def _about_kept_grade(student: Student, computed: float | None) -> str:
     """Say that the roster's grade is kept."""
     what = f"a locked grade ({student.grade or 'empty'})" if student.is_locked else student.grade
-    instead = "" if computed is None else f" in place of {as_cell(computed)} out of 100"
-    return f"The roster already holds {what}, which is kept{instead}."
+    tests = "" if computed is None else f" The tests give {as_cell(computed)} out of 100."
+    return f"The roster already holds {what}, which is kept.{tests}"

@@ -19,7 +19,7 @@ from webapp.marking.classroom.decisions import (
     rubric_file,
 )
 from webapp.marking.classroom.folder import ResultsFolder
-from webapp.marking.classroom.history import StoredDecision, succeeding
+from webapp.marking.classroom.history import StoredDecision, next_stored_decision
 from webapp.marking.classroom.matching import matched_rows
 from webapp.marking.classroom.results import ClassResults
 from webapp.marking.classroom.rows import (
@@ -96,7 +96,7 @@ def with_decision(
 ) -> ClassState:
     """Return the state after a decision on one student or group."""
     row, decisions = state.rows[id_], dict(state.results.decisions)
-    decisions[id_] = succeeding(
+    decisions[id_] = next_stored_decision(
         decisions.pop(id_, None),  # So that the newest decision comes last.
         decision,
         row.fingerprint,

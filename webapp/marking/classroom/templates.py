@@ -42,6 +42,6 @@ def environment() -> jinja2.Environment:
 
 
 def _sections_of(legacy: LegacyResult) -> Markup:
-    """Return the evidence on a sheet of an earlier version, without its mark and its advice."""
+    """Return the evidence on a page of an earlier version, without its mark and its advice."""
     found = re.search(r'(?s)</section>(.*?)(?:<section id="next"|</main>)', legacy.html)
     return Markup(found[1] if found else "")

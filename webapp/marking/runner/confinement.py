@@ -2,7 +2,9 @@
 
 It may name any program, script or interpreter. So, unlike in `sandbox.py`, it keeps the user's
 environment and can read all the user's files. It can change none, and cannot reach the network.
-It shares the user's process ids, since a game that seeds its shuffle from its id needs new ones.
+It gets no PID namespace, where every run would have the same id, and so perhaps the same shuffle.
+
+Both public functions start a trial program, which only a worker of `processes.py` may do.
 """
 
 import errno
@@ -34,7 +36,8 @@ import subprocess, sys
 try: subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).kill()
 except OSError as error: sys.exit(error.strerror)
 """
-# Linux's number for each kind of processor, with those of its calls that can make a socket.
+# Linux's number for each kind of processor, with those of its calls that can make a socket: socket,
+# socketcall (102) and io_uring_setup (425). Any other processor gets no filter.
 _SOCKET_CALLS = (
     (0xC000003E, (41, 0x40000029, 425)),  # x86-64
     (0x40000003, (102, 359, 425)),  # x86
@@ -44,7 +47,7 @@ _SOCKET_CALLS = (
 
 
 def why_unconfined() -> str:
-    """Say why no program can be confined here, or nothing if one can. Call it in a worker."""
+    """Say why no program can be confined here, or nothing if one can."""
     if sys.platform != "linux" or not shutil.which("bwrap"):
         return "bubblewrap is not installed"
     cause = _error_of(Command(("bwrap", *_OPTIONS, "true")))
@@ -52,7 +55,7 @@ def why_unconfined() -> str:
 
 
 def confined(arguments: tuple[str, ...], workspace: Path) -> Command:
-    """Return a confined command that has been seen to start. Call it in a worker."""
+    """Return a confined command that has been seen to start."""
     no_sockets = workspace / "no-sockets"
     no_sockets.write_bytes(b"".join(_socket_filter()))
     wrapper = (
