@@ -114,7 +114,7 @@ def _new_ids(before: ClassState, after: ClassState) -> dict[str, str]:
 
 
 def _refuse_decisions_on_others(before: ClassState, after: ClassState) -> None:
-    """Refuse to pass a decision on to someone else. Moodle numbers each assignment's students anew."""
+    """Refuse to pass a decision on to someone else. Moodle's ids differ between assignments."""
     for id_ in before.rows.keys() & after.rows.keys():
         old, new = before.rows[id_], after.rows[id_]
         is_same_work = old.record is not None and old.fingerprint == new.fingerprint
