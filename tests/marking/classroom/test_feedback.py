@@ -170,8 +170,8 @@ def test_a_groups_resubmission_is_decided_once_after_its_mark_was_uploaded(tmp_p
     groups.upload(out := marked(tmp_path, groups))
     groups.hand_in(101, TWO_CARDS)
     tab = Tab(marked(tmp_path, groups, "--update")).follow(".primary")
-    assert tab.typed[0] == "keep"
-    assert "Nobody is left" in tab.save().words("#done")
+    assert tab.typed[0] == "60"
+    assert "Nobody is left" in tab.save("keep").words("#done")
     assert changes(out) == {}
     tab.open("group Red").save("60")
     assert changes(out) == {"First": "60", "Second": "60", "Third": "60"}

@@ -180,3 +180,28 @@ def test_work_that_we_cannot_unpack_does_not_get_the_mark_of_otherwise(out, tmp_
     mark(tmp_path, files, "--update", "--otherwise", "0")
     assert column(out, "status")["Absent"] == "review"
     assert "Absent" not in changes(out)
+
+
+def test_enter_replaces_our_own_upload_with_the_mark_for_late_work(out, tmp_path):
+    mark(tmp_path, None, "--update", "--otherwise", "0")
+    late = {"Absent_105_assignsubmission_file/a.c": TWO_CARDS}
+    mark(tmp_path, late, "--update", roster=graded(s105="0.00"))
+    assert "Absent" not in changes(out)
+    Tab(out, 105).save()
+    assert changes(out)["Absent"] == "60"
+
+
+def test_enter_confirms_a_decision_that_our_own_earlier_upload_has_put_in_doubt(out, tmp_path):
+    Tab(out, 103).save("85").open(103).save("95")
+    mark(tmp_path, None, "--update", roster=graded(s103="85.00"))
+    assert "your own earlier upload" in column(out, "reason")["Tie Loses"]
+    Tab(out, 103).save()
+    assert changes(out)["Tie Loses"] == "95"
+
+
+def test_a_grade_that_was_removed_on_the_site_does_not_come_back_unasked(out, tmp_path):
+    mark(tmp_path, None, "--update", roster=graded(s101="60.00", s102="75.00"))
+    Tab(out, 102).save("keep")
+    mark(tmp_path, None, "--update", roster=SMALL_ROSTER)
+    assert changes(out) == {}
+    assert "no longer in the roster" in column(out, "reason")["Two Cards"]

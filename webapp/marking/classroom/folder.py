@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -63,7 +64,7 @@ class ResultsFolder:
         legacy.complete(results, self.path / STORED)
         if (self.path / _LATEST).exists():
             latest = decode_stored(self.path / _LATEST, LatestChanges)
-            results.decisions, results.written = latest.decisions, latest.written
+            return replace(results, **msgspec.structs.asdict(latest))
         return results
 
     def version(self) -> list[object]:
@@ -122,7 +123,7 @@ class ResultsFolder:
         changed = {
             name: data for name, data in contents.items() if on_disk.get(name) != hashes[name]
         }
-        latest = LatestChanges(results.decisions, results.written)
+        latest = LatestChanges(results.decisions, results.sent_grades, results.written)
         changed[stored_as] = msgspec.json.encode(results if stored_as == STORED else latest)
         stale = [_LATEST, *(name for name in outdated if name not in contents)]
         changed[_STALE] = json.dumps(stale).encode()

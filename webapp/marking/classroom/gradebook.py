@@ -27,6 +27,16 @@ def changes_in(rows: list[StudentRow]) -> dict[Student, float]:
     }
 
 
+def remember_sent_grades(results: ClassResults, rows: list[StudentRow]) -> None:
+    """Note which grades are ours, so that a later roster's can be told from a change by hand."""
+    for student in results.roster.students if results.roster else ():
+        if student.grade in (sent := results.sent_grades.get(student.id, {})):
+            sent[student.grade] = True
+    for student, mark in changes_in(rows).items():
+        sent = results.sent_grades.setdefault(student.id, {})
+        sent.setdefault(as_cell(student.grade_for(mark)), False)
+
+
 def needs_fresh_roster(results: ClassResults) -> bool:
     """Say whether the roster is too old for an upload to be safe."""
     is_canvas = results.roster is not None and results.roster.site is Site.CANVAS

@@ -90,7 +90,7 @@ def _about_replaced_grades(rows: list[StudentRow]) -> Iterator[str]:
         elif student.grade:
             is_decided = sources[student] is MarkSource.DECISION
             source = "Your decision" if is_decided else "The computed mark"
-            yield f"{source} of {mark:g} for {student.name} replaces the roster's {student.grade}."
+            yield f"{source} of {mark:g} for {student.name} replaces the roster's {student.spelt_out}."
 
 
 def _about_scale(roster: Roster, rows: list[StudentRow]) -> Iterator[str]:

@@ -134,6 +134,7 @@ def _results_for(job: MarkingJob, earlier: ClassResults | None, seed: int) -> Cl
         results = ClassResults(job.assignment or "advisor", MarkingPolicy(seed))
         if earlier:
             results.decisions, results.written = earlier.decisions, earlier.written
+            results.sent_grades = earlier.sent_grades
     elif earlier is None:
         raise SetupError(
             f"{job.out} holds no results to update. Check the folder, or leave out --update."

@@ -94,6 +94,8 @@ class ClassResults:
     allows_no_sandbox: bool = False
     os_files: list[str] = field(default_factory=list)  # Such as .DS_Store, which were passed over.
     decisions: dict[str, StoredDecision] = field(default_factory=dict)  # By their row's id.
+    # By student: each grade that gradebook.csv has held, and whether a roster has shown it since.
+    sent_grades: dict[str, dict[str, bool]] = field(default_factory=dict)
     written: dict[str, str] = field(default_factory=dict)  # The SHA-256 of each file that is ours.
     format: int = FORMAT
 
@@ -142,9 +144,10 @@ class _FormatNumber:
 
 
 class LatestChanges(msgspec.Struct):
-    """The two fields of `ClassResults` that a decision changes. They are quick to store alone."""
+    """The fields of `ClassResults` that a decision changes. They are quick to store alone."""
 
     decisions: dict[str, StoredDecision]
+    sent_grades: dict[str, dict[str, bool]]
     written: dict[str, str]
 
 

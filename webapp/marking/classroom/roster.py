@@ -52,6 +52,12 @@ class Student(NamedTuple):
         grade = grade_in(self.grade)
         return round(100 * grade / self.maximum, 2) if grade is not None and self.maximum else None
 
+    @property
+    def spelt_out(self) -> str:
+        """The roster's grade with its maximum, unless that is the usual 100."""
+        is_other_scale = self.mark is not None and self.maximum != 100
+        return f"{self.grade} of {as_cell(self.maximum)}" if is_other_scale else self.grade
+
     def grade_for(self, mark: float) -> float:
         """Return what a mark out of 100 comes to on the roster's scale."""
         return round(mark * (self.maximum or 0) / 100, 2)

@@ -132,6 +132,12 @@ def deciding_id(row: StudentRow, results: ClassResults) -> str:
     return row.group_id if is_for_member else row.id
 
 
+def has_grade_of_ours(row: StudentRow, results: ClassResults) -> bool:
+    """Say whether the roster's grade is one that gradebook.csv has held."""
+    student = row.student or (row.members[0] if row.has_shared_grade else None)
+    return student is not None and student.grade in results.sent_grades.get(student.id, {})
+
+
 def students_decided_with(row: StudentRow) -> list[Student]:
     """Return whom a new decision on a row is for. For a group, those without a grade of their own.
 
@@ -161,9 +167,11 @@ def _winning_mark(row: StudentRow, results: ClassResults) -> WinningMark:
     decision, student = row.decision, row.student
     if student and row.stored.is_overtaken_for(student):
         doubt = (
-            f"The roster's grade has changed to {student.grade or 'none'} since the decision of "
+            f"The roster's grade has changed to {student.spelt_out or 'none'} since the decision of "
             f"{decision.cell} out of 100, so the roster's grade stays."
         )
+        if has_grade_of_ours(row, results):
+            doubt += " It may come from your own earlier upload."
         return WinningMark(student.mark, MarkSource.ROSTER, doubt)
     if decision.mark is not None:
         winning = WinningMark(decision.mark, MarkSource.DECISION)
@@ -186,14 +194,26 @@ def _undecided_mark(row: StudentRow, results: ClassResults) -> WinningMark:
         needs_look = differs or row.assessment.status is Status.REVIEW
         doubt = _about_kept_grade(student, computed) if needs_look else ""
         return WinningMark(student.mark, MarkSource.ROSTER, doubt)
+    if student and not student.grade and (doubt := _about_removed_grade(row, results)):
+        return WinningMark(computed, MarkSource.TESTS, doubt)
     is_in_doubt = row.doubts or row.assessment.may_be_our_fault
     if computed is None and results.assignment.default_rubric and not is_in_doubt:
         return WinningMark(policy.otherwise, MarkSource.OTHERWISE)
     return WinningMark(computed, MarkSource.TESTS)
 
 
+def _about_removed_grade(row: StudentRow, results: ClassResults) -> str:
+    """Say why a roster without a grade may show a removal that must not be undone unasked."""
+    if row.decision.keeps_grade:
+        return "You decided to keep the roster's grade, but it has none."
+    has_arrived = any(results.sent_grades.get(row.id, {}).values())
+    return "The grade that you uploaded is no longer in the roster." if has_arrived else ""
+
+
 def _about_kept_grade(student: Student, computed: float | None) -> str:
     """Say that the roster's grade is kept."""
-    what = f"a locked grade ({student.grade or 'empty'})" if student.is_locked else student.grade
+    what = (
+        f"a locked grade ({student.grade or 'empty'})" if student.is_locked else student.spelt_out
+    )
     tests = "" if computed is None else f" The tests give {as_cell(computed)} out of 100."
     return f"The roster already holds {what}, which is kept.{tests}"

@@ -19,6 +19,7 @@ from webapp.marking.classroom.decisions import (
     rubric_file,
 )
 from webapp.marking.classroom.folder import ResultsFolder
+from webapp.marking.classroom.gradebook import remember_sent_grades
 from webapp.marking.classroom.history import StoredDecision, next_stored_decision
 from webapp.marking.classroom.matching import matched_rows
 from webapp.marking.classroom.results import ClassResults
@@ -113,8 +114,9 @@ def with_decision(
 
 def save(folder: ResultsFolder, state: ClassState) -> list[str]:
     """Write every file of a folder, and return what the instructor should be told."""
-    _save_table(folder, state.table)
-    warnings = folder.write(state.results, reports.all_files(state.results, [*state.rows.values()]))
+    warnings = folder.write(
+        state.results, reports.all_files(state.results, _prepare(folder, state))
+    )
     rubric = state.results.assignment.default_rubric
     if rubric and not (folder.path / RUBRIC).exists():
         folder.write_instructors_file(RUBRIC, rubric_file(rubric))
@@ -123,15 +125,14 @@ def save(folder: ResultsFolder, state: ClassState) -> list[str]:
 
 def save_decision(folder: ResultsFolder, state: ClassState, id_: str) -> list[str]:
     """Do the same, but quickly, for a folder in which only the decision on one row is new."""
-    _save_table(folder, state.table)
-    files = reports.files_after_decision(
-        state.results, [*state.rows.values()], state.rows[id_].page
-    )
-    return folder.write_some(state.results, files)
+    rows, page = _prepare(folder, state), state.rows[id_].page
+    return folder.write_some(state.results, reports.files_after_decision(state.results, rows, page))
 
 
-def _save_table(folder: ResultsFolder, table: DecisionsTable) -> None:
-    """Write decisions.csv if it has to change."""
-    if table.is_changed:
-        folder.write_instructors_file(DECISIONS, table.as_bytes())
-        table.is_changed = False
+def _prepare(folder: ResultsFolder, state: ClassState) -> list[StudentRow]:
+    """Do what comes before any results are written, and return their rows."""
+    if state.table.is_changed:
+        folder.write_instructors_file(DECISIONS, state.table.as_bytes())
+        state.table.is_changed = False
+    remember_sent_grades(state.results, rows := [*state.rows.values()])
+    return rows

@@ -4,7 +4,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from webapp.marking.classroom.decisions import Decision, decision_in
-from webapp.marking.classroom.rows import MarkSource, StudentRow
+from webapp.marking.classroom.results import ClassResults
+from webapp.marking.classroom.rows import MarkSource, StudentRow, has_grade_of_ours, own_decision
 from webapp.marking.classroom.tables import as_cell
 
 MAX_COMMENT_LENGTH = 10_000  # Spreadsheets cut a cell at about three times this.
@@ -18,14 +19,24 @@ class DecisionForm(NamedTuple):
     problem: str = ""  # Why it was not saved.
 
 
-def offered(row: StudentRow, own: Decision) -> DecisionForm:
-    """Return what the form starts with. Where the roster's grade wins, Enter alone keeps it."""
-    comment = "" if own.cell and row.is_decided_on_earlier_files else own.comment
+def offered(row: StudentRow, results: ClassResults) -> DecisionForm:
+    """Return what the form starts with. Enter alone keeps a grade that was given on the site."""
+    own, is_outdated = own_decision(row.id, results), row.is_decided_on_earlier_files
+    comment = "" if own.cell and is_outdated else own.comment
+    is_graded = row.winning.source is MarkSource.ROSTER or (
+        row.has_shared_grade and row.decision.mark is None
+    )
     if row.winning.is_decided:
         return DecisionForm(row.decision.cell, comment)
-    if row.winning.source is MarkSource.ROSTER or (row.has_shared_grade and not row.decision.cell):
+    if is_graded and not has_grade_of_ours(row, results):
         return DecisionForm(Decision(keeps_grade=row.has_grade).cell, comment)
-    marks = row.suggested, row.assessment.mark, None if row.assessment.programs else row.mark
+    decided = None if is_outdated else row.decision.mark
+    marks = (
+        decided,
+        row.suggested,
+        row.assessment.mark,
+        None if row.assessment.programs else row.mark,
+    )
     return DecisionForm(as_cell(next((mark for mark in marks if mark is not None), None)), comment)
 
 

@@ -146,7 +146,7 @@ def student() -> str:
     """Show all that a decision on one student or group needs."""
     with _opened() as review:
         row = _asked_row(review)
-        return _student_page(review, row, offered(row, own_decision(row.id, review.state.results)))
+        return _student_page(review, row, offered(row, review.state.results))
 
 
 @blueprint.post("/student")
