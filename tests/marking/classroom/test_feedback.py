@@ -121,6 +121,7 @@ def test_a_members_own_decision_changes_nobody_else_and_is_shown_to_nobody(tmp_p
     assert "For all" in seen["First"]
     assert not any(own in seen["First"] for own in ("Only for", "71 / 100", "72 / 100"))
     assert "Your comment for First alone" in tab.words("main")
+    assert "Only for" not in tab.open("group Red").words("#earlier-comments")
     tab.open(101).save(withdraw="1")
     assert column(out, "mark")["First"] == "50"
 
@@ -181,3 +182,34 @@ def test_the_only_member_on_a_filtered_roster_keeps_their_comment_private(tmp_pa
     mark(tmp_path, groups.download(), roster=groups.roster()[:2])
     Tab(tmp_path / "out", 101).save("70", "Private")
     assert "Private" not in page_of(tmp_path / "out", "Red").text
+
+
+@pytest.mark.parametrize("is_roster_first", [False, True])
+def test_a_renamed_group_keeps_its_decision(tmp_path, groups, is_roster_first):
+    decide(out := marked(tmp_path, groups), ("Group red", "50", "For all"))
+    for member in groups.group_of(101):
+        groups.students[member].group = "Falcons"
+    if is_roster_first:
+        mark(tmp_path, None, "--update", roster=groups.roster())
+    marked(tmp_path, groups, "--update")
+    assert changes(out) == {"First": "50", "Second": "50", "Third": "50"}
+    assert len(zipfile.ZipFile(out / "feedback.zip").namelist()) == 1
+
+
+def test_a_member_with_work_of_their_own_has_one_row_and_is_marked_on_it(tmp_path, groups):
+    Tab(out := marked(tmp_path, groups), "group Red").save("45")
+    mark(tmp_path, {"Second/main.c": TWO_CARDS}, "--update")
+    assert changes(out) == {"First": "45", "Second": "60", "Third": "45"}
+    assert len(table(out / "marks.csv")) == 4
+
+
+def test_a_canvas_group_is_kept_once_when_another_member_stands_for_it(tmp_path):
+    site = Canvas(Enrolled("First", "Red"), Enrolled("Second", "Red"))
+    for files in ({"red_101_7_a.c": ONE_SLIP}, {"red_102_8_a.c": TWO_CARDS}):
+        mark(
+            tmp_path,
+            files,
+            "--update" if "red_102_8_a.c" in files else "--overwrite",
+            roster=site.roster(),
+        )
+    assert changes(tmp_path / "out") == {"Second": "60"}

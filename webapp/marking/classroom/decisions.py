@@ -115,9 +115,14 @@ class DecisionsTable:
         if typed in self._known_ids:
             return typed
         digits = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", typed)
-        alike = [id_ for id_ in self._known_ids if id_.strip() == typed]
+        alike = [id_ for id_ in self._known_ids if _loosely(id_) == _loosely(typed)]
         alike += [id_ for id_ in self._known_ids if digits and id_.lstrip("0") == digits[1]]
         return alike[0] if len(alike) == 1 else typed
+
+
+def _loosely(id_: str) -> str:
+    """Return an id without what a download or a typist may change: case, spaces and underscores."""
+    return tables.normalized(id_.replace("_", " "))
 
 
 def read_rubric(folder: Path, default: Rubric) -> Rubric:

@@ -16,14 +16,14 @@ _MAY_HAVE_GONE_BACK = "The latest download has earlier files of theirs, which ha
 def add_submissions(results: ClassResults, submitted: list[Record]) -> list[str]:
     """Add submissions, in place of those students' earlier ones. Return any notices."""
     by_key = {key: record for record in results.records for key in _keys_of(record, results)}
-    by_sender = {record.sender: record for record in results.records}
+    by_id = {record.sender.key: record for record in results.records}
     added, replaced, notices = [], set(), []
     for given in submitted:
         record = replace(given, sender=_as_the_site_names(given.sender, results))
-        keys, own = _keys_of(record, results), by_sender.get(record.sender)
-        candidates = [own] if own else [by_key[key] for key in keys if key in by_key]
+        keys, own = _keys_of(record, results), by_id.get(record.sender.key)
+        others = (by_key[key] for key in keys if key in by_key)
         # One member's own work does not replace that of the whole group.
-        earlier = [old for old in candidates if set(_keys_of(old, results)) <= set(keys)]
+        earlier = [own] if own else [old for old in others if {*_keys_of(old, results)} <= {*keys}]
         if newer := next((old for old in earlier if _comes_back(record, old)), None):
             was_better = newer.earlier_work[record.work.fingerprint] > _mark_of(newer, results)
             if was_better and not newer.is_added_by_hand:
@@ -73,12 +73,15 @@ def _as_the_site_names(sender: Sender, results: ClassResults) -> Sender:
     from_site = [record.sender for record in results.records if record.sender.site is roster.site]
     if own := [other for other in from_site if owners.of(other) == students]:
         return own[0]
-    if from_site and roster.site is Site.MOODLE and not owners.group_of(sender):
+    has_groups = any(map(owners.group_of, [sender, *from_site]))
+    if from_site and roster.site is Site.MOODLE and not has_groups:
         return Sender(students[0].id, students[0].name, Site.MOODLE)
     return sender
 
 
 def _keys_of(record: Record, results: ClassResults) -> list[str]:
     """Return whose work a submission is. A newer one with any of these keys replaces it."""
+    if results.owners.is_canvas_group(record.sender):  # Another member may stand for it next time.
+        return [f"group {record.sender.name}"]
     owners = results.owners.of(record.sender)
     return [f"student {student.id}" for student in owners] or [f"sender {record.sender.id}"]

@@ -30,7 +30,7 @@ def matched_rows(
 ) -> list[StudentRow]:
     """Return the rows by name, still without marks. `taken` are names that no page may have."""
     roster, rows = results.roster, list[StudentRow]()
-    owners = [results.owners.of(record.sender) for record in results.records]
+    owners = _owners_of_each(results)
     claims = Counter(student for students in owners for student in students)
     for record, students in zip(results.records, owners, strict=True):
         row = _row_of(record, results.assess(record, rubric), students)
@@ -45,6 +45,18 @@ def matched_rows(
             rows.append(StudentRow(student.id, student.name, absent, student=student))
     rows.sort(key=lambda row: row.sort_key)
     return _with_pages([*_with_distinct_ids(rows)], taken)
+
+
+def _owners_of_each(results: ClassResults) -> list[list[Student]]:
+    """List each submission's students. A member with work of their own is marked on that."""
+    senders, owners = [record.sender for record in results.records], results.owners
+    apart = {
+        student for each in senders if not owners.group_of(each) for student in owners.of(each)
+    }
+    return [
+        [member for member in owners.group_of(each) if member not in apart] or owners.of(each)
+        for each in senders
+    ]
 
 
 def _row_of(record: Record, assessment: Assessment, owners: list[Student]) -> StudentRow:
@@ -78,7 +90,11 @@ def _without_student(row: StudentRow, claimed: list[Student], results: ClassResu
     record = row.record
     assert record is not None
     if claimed:
-        row = replace(row, doubts=(f"Another submission matches {claimed[0].name} too.",))
+        name, id_ = claimed[0].name, claimed[0].id
+        doubt = (
+            f"Another submission matches {name} too. Only a mark under the id {id_} is uploaded."
+        )
+        row = replace(row, doubts=(doubt,))
     elif results.roster and not record.legacy:
         row = replace(row, doubts=("It does not match exactly one student on the roster.",))
     if _may_be_several_students(record.sender, row.assessment, results):

@@ -18,10 +18,12 @@ from webapp.marking.classroom.tables import as_cell
 
 def notes_on_changes(before: list[StudentRow], after: list[StudentRow]) -> Iterator[str]:
     """Name those whose files were replaced, or whose computed mark has changed."""
-    earlier = {row.id: row for row in before if row.record}
-    by_sender = {row.record.sender: row for row in earlier.values() if row.record}
-    for row in after:
-        if not (row.record and (old := earlier.get(row.id) or by_sender.get(row.record.sender))):
+    earlier = {row.id: row for row in before if row.record and not row.group_id}
+    by_sender = {row.record.sender.key: row for row in earlier.values() if row.record}
+    for row in (row for row in after if not row.group_id):
+        if not (
+            row.record and (old := earlier.get(row.id) or by_sender.get(row.record.sender.key))
+        ):
             continue
         was, now = (as_cell(each.assessment.mark) or "none" for each in (old, row))
         change = f"is still {now}." if was == now else f"was {was}, and is {now}."
@@ -33,7 +35,7 @@ def notes_on_changes(before: list[StudentRow], after: list[StudentRow]) -> Itera
         if row.record.work.problem and old_findings and not old_findings.tests_version:
             yield f"An earlier version could not read the files of {row.name}. Give them again."
         if old.id != row.id and old.decision and old.decision == row.decision:
-            yield f"The decision on {old.id} is now under the id {row.group_id or row.id}."
+            yield f"The decision on {old.id} is now under the id {row.id}."
 
 
 def standing_notes(state: ClassState, folder: Path) -> Iterator[str]:
@@ -90,7 +92,8 @@ def _about_replaced_grades(rows: list[StudentRow]) -> Iterator[str]:
         elif student.grade:
             is_decided = sources[student] is MarkSource.DECISION
             source = "Your decision" if is_decided else "The computed mark"
-            yield f"{source} of {mark:g} for {student.name} replaces the roster's {student.spelt_out}."
+            replaced = f"the roster's {student.spelt_out}"
+            yield f"{source} of {mark:g} for {student.name} replaces {replaced}."
 
 
 def _about_scale(roster: Roster, rows: list[StudentRow]) -> Iterator[str]:

@@ -76,7 +76,7 @@ def mark_class(job: MarkingJob, progress: Progress) -> ClassState:
             _refuse_decisions_on_others(before, state)
         warnings += save(folder, state)
     if before:
-        warnings += notes_on_changes(before.students, state.students)
+        warnings += notes_on_changes([*before.rows.values()], [*state.rows.values()])
     notices = [*(before.notices if before else ()), *warnings, *standing_notes(state, job.out)]
     return state._replace(notices=[*dict.fromkeys(notices)])
 
@@ -104,12 +104,12 @@ def _new_ids(before: ClassState, after: ClassState) -> dict[str, str]:
     """
     in_file = after.table.decisions()
     free = (row for row in after.rows.values() if not (row.group_id or in_file.get(row.id)))
-    new_ids = {row.record.sender: row.id for row in free if row.record}
+    new_ids = {row.record.sender.key: row.id for row in free if row.record}
     return {
-        row.id: new_ids[row.record.sender]
+        row.id: new_ids[row.record.sender.key]
         for row in before.rows.values()
         if row.decision and not row.group_id and not (row.student and row.id in after.rows)
-        if row.record and row.record.sender in new_ids
+        if row.record and row.record.sender.key in new_ids
     }
 
 

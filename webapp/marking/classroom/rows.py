@@ -167,8 +167,8 @@ def _winning_mark(row: StudentRow, results: ClassResults) -> WinningMark:
     decision, student = row.decision, row.student
     if student and row.stored.is_overtaken_for(student):
         doubt = (
-            f"The roster's grade has changed to {student.spelt_out or 'none'} since the decision of "
-            f"{decision.cell} out of 100, so the roster's grade stays."
+            f"The roster's grade has changed to {student.spelt_out or 'none'} since the decision "
+            f"of {decision.cell} out of 100, so the roster's grade stays."
         )
         if has_grade_of_ours(row, results):
             doubt += " It may come from your own earlier upload."

@@ -73,6 +73,11 @@ class Sender:
     # Canvas's id and name for each file. Feedback goes back as a reply to one of them.
     canvas_files: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def key(self) -> tuple[Site, str]:
+        """What stays the same from one download to the next, even if a group is renamed."""
+        return self.site, self.id
+
 
 @dataclass
 class Submission:

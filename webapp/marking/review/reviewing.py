@@ -54,16 +54,14 @@ class ClassUnderReview:
     def to_review(self) -> list[StudentRow]:
         """Return who still needs a decision. A group's members are reviewed as one, if they can."""
         waiting = (row for row in self.state.students if row.status is Status.REVIEW)
-        ids = dict.fromkeys(
-            row.group_id if self._waits_for_group(row) else row.id for row in waiting
-        )
-        return [self.state.rows[id_] for id_ in ids]
+        ids = {row.group_id if self._waits_for_group(row) else row.id for row in waiting}
+        return [row for row in self.state.rows.values() if row.id in ids]
 
     def next_after(self, row: StudentRow) -> StudentRow | None:
         """Return the next one to review in the order of their names, going round to the start."""
         others = [other for other in self.to_review() if other.id != row.id]
         later = (other for other in others if other.sort_key > row.sort_key)
-        return min([*later] or others, key=lambda other: other.sort_key, default=None)
+        return next(later, others[0] if others else None)
 
     def members_of(self, group: StudentRow) -> list[StudentRow]:
         """Return the rows of a group's members."""
@@ -77,9 +75,10 @@ class ClassUnderReview:
         return member.student in students_decided_with(self.state.rows[member.group_id])
 
     def earlier_comments(self) -> list[str]:
-        """Return the comments so far, the commonest first, and of those the newest first."""
-        newest_first = reversed(self.state.results.decisions.values())
-        comments = Counter(filter(None, (stored.decision.comment for stored in newest_first)))
+        """Return the commonest comments, the newest first. One for a single member is private."""
+        decisions, rows = self.state.results.decisions, self.state.rows
+        shared = (id_ for id_ in reversed(decisions) if id_ in rows and not rows[id_].group_id)
+        comments = Counter(filter(None, (decisions[id_].decision.comment for id_ in shared)))
         return [comment for comment, _ in comments.most_common(COMMENTS_OFFERED)]
 
     def decide(self, row: StudentRow, decision: Decision) -> list[str]:
