@@ -51,7 +51,9 @@ class Lookup(NamedTuple):
     """
 
     index_name: str
-    entry: str  # The name of the entries that it covers.
+    entry: (
+        str  # The name of the entries that it covers, or if it ends with /, how their names begin.
+    )
     keys: tuple[str, ...]  # These lead to the text. The last must occur nowhere else in the JSON.
 
     def sample(self, text: str) -> str:
@@ -84,7 +86,8 @@ class Lookup(NamedTuple):
 
     def _covers(self, engine: Engine) -> str:
         """Return the condition for the rows that are in the index."""
-        return f"name = '{self.entry}' AND {self._text_in('json', engine)} <> ''"
+        name = f"substr(name, 1, {len(self.entry)})" if self.entry.endswith("/") else "name"
+        return f"{name} = '{self.entry}' AND {self._text_in('json', engine)} <> ''"
 
     def _text_in(self, column: str, engine: Engine) -> str:
         """Return an expression for the text. It never fails on damaged JSON."""

@@ -107,7 +107,7 @@ class StoredSession(SessionMixin):
         self._changes[name] = Entry(self.version(name) + 1, text)
 
     def __delitem__(self, name: str) -> None:
-        self[name] = None
+        self._changes[name] = Entry(0, None)
 
     def __iter__(self) -> Iterator[str]:
         return (name for name in self._stored | self._changes if name in self)
@@ -174,7 +174,7 @@ def cookie_options() -> dict[str, Any]:
 def _parsed(entry: Entry | None) -> Any:
     """Return an entry's value, or None if it has none that can be read."""
     try:
-        return msgspec.json.decode(entry.json) if entry else None
+        return msgspec.json.decode(entry.json) if entry and entry.json else None
     except (msgspec.DecodeError, ValueError, TypeError, RecursionError):
         return None
 

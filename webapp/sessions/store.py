@@ -32,6 +32,7 @@ _ADD_PLAYER = "INSERT INTO blackjack_players (id, last_seen) VALUES (?, ?) ON CO
 _ADD_ENTRY = "INSERT INTO blackjack_entries (version, json, player, name) VALUES (?, ?, ?, ?)"
 _SWAP = """UPDATE blackjack_entries SET version = ?, json = ?
     WHERE player = ? AND name = ? AND version = ?"""
+_DELETE_ENTRY = "DELETE FROM blackjack_entries WHERE player = ? AND name = ?"
 _TOUCH = "UPDATE blackjack_players SET last_seen = ? WHERE id = ?"
 _DELETE = "DELETE FROM blackjack_players WHERE id = ?"
 _DELETE_IDLE = """DELETE FROM blackjack_players WHERE last_seen < ?
@@ -42,7 +43,7 @@ class Entry(NamedTuple):
     """One stored value. Its first version is 1."""
 
     version: int
-    json: str
+    json: str | None  # None deletes it.
 
 
 class StoredPlayer(NamedTuple):
@@ -149,7 +150,9 @@ class Store:
 def _write(execute: Execute, player: str, changes: Mapping[str, Entry]) -> None:
     """Write entries. The loser of a race breaks the primary key, or finds the version moved on."""
     for name, (version, text) in changes.items():
-        if version == 1:
+        if text is None:
+            execute(_DELETE_ENTRY, (player, name))
+        elif version == 1:
             execute(_ADD_ENTRY, (version, text, player, name))
         elif execute(_SWAP, (version, text, player, name, version - 1)).rowcount != 1:
             raise ConflictError

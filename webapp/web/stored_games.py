@@ -51,12 +51,17 @@ def report_damage(key: str, error: DamagedGameError) -> None:
 def save(states: Mapping[str, object]) -> None:
     """Write states to disk by their keys, or raise `ConflictError` or `UnavailableError`.
 
+    A state of None deletes its key.
+
     The page's script gives each move a random name, the *attempt*. If a reply is lost and the move
     is sent again, the stored name tells the script that its first try has counted.
     """
     attempt = request.form.get("attempt", "")[:MAX_ATTEMPT_LENGTH]
     for key, state in states.items():
-        session[key] = encode(state) | {"attempt": attempt}
+        if state is None:
+            del session[key]
+        else:
+            session[key] = encode(state) | {"attempt": attempt}
     stored_session().commit()
     g.committed = states  # So that the page need not decode them again.
 
