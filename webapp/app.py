@@ -57,7 +57,9 @@ def build_app(settings: Settings) -> Flask:
     app.session_interface = StoredSessionInterface(store, settings.session_days)
     # This comes before the CSRF check, which reads the database.
     app.before_request(errors.refuse_if_timed_out)
-    CSRFProtect(app).exempt(checker_views.check)  # It changes nothing, so it needs no session.
+    csrf = CSRFProtect(app)
+    csrf.exempt(checker_views.check)  # These two change nothing, so they need no session.
+    csrf.exempt(shuffle_views.blueprint)
     app.after_request(add_security_headers)
     app.after_request(browser_memory.send)
     assets.init_app(app)

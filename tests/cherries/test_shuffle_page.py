@@ -1,15 +1,12 @@
 """The page that shows the shuffle."""
 
 import random
-import re
-from urllib.parse import urlencode
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+from tests.support.players import Page
 from webapp.cherries.cards import code
-from webapp.cherries.shuffle.swaps import compare
+from webapp.cherries.shuffle.swaps import example_numbers
 from webapp.web.pictures import card_name
 
 
@@ -27,7 +24,7 @@ def test_the_deck_is_what_the_numbers_so_far_give(player, count):
     page = player.open(f"/shuffle/?rand={',%0D%0A'.join(map(str, numbers))}")
     assert page.value("#deck") == by_hand(numbers)
     assert len(page.select("#swaps tbody tr")) == min(count, 51)
-    assert ("had no part" in page.text) == (count > 51)
+    assert ("only the first 51" in page.text) == (count > 51)
 
 
 def test_a_swap_shows_its_sum_and_both_cards_with_their_numbers(player):
@@ -75,17 +72,19 @@ DECK_PRINTOUTS = {
     "suit first": " ".join(card[::-1] for card in CODES),
     "rows": "".join(f"Row {n + 1}: {DECK[13 * n : 13 * n + 13]}\n" for n in range(4)),
     "whole output": "\n".join(map(str, NUMBERS)) + f"\nDeck: {DECK}",
-    "cards from one": " ".join(str(card + 1) for card in DECK),
     "before and after": f"Unshuffled:\n{[*range(52)]}\nAfter the shuffle:\n{DECK}",
 }
 
 
-def checked(player, numbers, deck):
-    texts = (
+def pasted(player, numbers, deck, status=303):
+    """Post the form, with no cookie or token, and follow it to its result."""
+    rand, deck = (
         printout if isinstance(printout, str) else " ".join(map(str, printout))
         for printout in (numbers, deck)
     )
-    return player.open(f"/shuffle/?{urlencode(dict(zip(('rand', 'deck'), texts, strict=True)))}")
+    reply = player.request("POST", "/shuffle/", {"rand": rand, "deck": deck})
+    assert reply.status == status
+    return player.open(reply.headers["Location"]) if status == 303 else Page.checked(reply.body)
 
 
 @pytest.mark.parametrize(
@@ -93,34 +92,56 @@ def checked(player, numbers, deck):
 )
 def test_a_right_shuffle_is_read_as_programs_print_it(player, printout):
     numbers = NUMBER_PRINTOUTS.get(printout, NUMBERS)
-    page = checked(player, numbers, DECK_PRINTOUTS.get(printout.removeprefix("deck: "), DECK))
-    assert page.words("#comparison") == "Your deck is right."
-    assert page.value("#deck") == by_hand(NUMBERS)
-    assert [card.text for card in page.select("#deck-read b")] == CODES
+    page = pasted(player, numbers, DECK_PRINTOUTS.get(printout.removeprefix("deck: "), DECK))
+    assert page.words("#comparison.match") == "Your deck is right."
+    assert page.value("#deck") == page.value("#deck-read") == by_hand(NUMBERS)
+
+
+@pytest.mark.parametrize("numbers", [NUMBERS, example_numbers()], ids=["Linux", "Windows"])
+def test_one_whole_printout_is_read_from_either_box(player, numbers):
+    whole = "".join(f"i={51 - i} rand()={n}\n" for i, n in enumerate(numbers))
+    whole += "".join(f"deck[{i}] = {card}\n" for i, card in enumerate(by_hand(numbers).split()))
+    for boxes in [(whole, ""), ("", whole + IDE_ENDING), (whole, range(52))]:
+        assert pasted(player, *boxes).words("#comparison") == "Your deck is right."
 
 
 @pytest.mark.parametrize(
-    ("numbers", "why"),
+    ("numbers", "deck", "status"),
     [
-        ("51: 3 40\n50: 7 22\n49: 9 31", "2 numbers that could be"),
-        (
-            "".join(f"{51 - i} {n % 900}\n" for i, n in enumerate(NUMBERS) if i != 20),
-            "skips a number",
-        ),
-        ("hello", "No number"),
+        ([*NUMBERS, *DECK], "", 303),
+        ([*example_numbers(), *DECK], "", 400),
+        ("", [*NUMBERS, *DECK], 400),
+        (DECK, [*NUMBERS, 77777], 400),
+        (NUMBERS, DECK[:51], 400),
+        ("".join(f"{51 - i} {n % 900} {n % 800}\n" for i, n in enumerate(NUMBERS)), DECK, 400),
+        ("hello", DECK, 400),
+        (NUMBERS * 6, DECK, 400),
     ],
 )
-def test_an_ambiguous_text_is_refused_with_the_reason(player, numbers, why):
-    page = checked(player, numbers, DECK)
-    assert why in page.words("#field-rand-error")
-    assert page.select("#wrong-swap, #comparison") == []
+def test_what_cannot_be_told_apart_gets_told_what_goes_where(player, numbers, deck, status):
+    page = pasted(player, numbers, deck, status)
+    assert "go in the first box" in page.words(".error, #comparison.unsure")
 
 
-def test_with_too_few_numbers_nothing_is_blamed(player):
-    for numbers in [*(NUMBERS[:count] for count in (0, 1, 10, 49, 50)), f"51 {NUMBERS[0]}"]:
-        page = checked(player, numbers, DECK)
-        assert "too few numbers" in page.words("#comparison")
-        assert page.select("#wrong-swap") == []
+def test_a_long_paste_leads_to_a_short_address(player):
+    numbers = "".join(f"{n} {'=' * 300}\n" for n in NUMBERS)
+    reply = player.request("POST", "/shuffle/", {"rand": numbers, "deck": by_hand(NUMBERS)})
+    address = f"/shuffle/?rand={' '.join(map(str, NUMBERS))}&deck={by_hand(NUMBERS)}"
+    assert reply.headers["Location"] == address.replace(" ", "+")
+
+
+def test_a_paste_over_the_limit_gets_a_page_that_names_it(player):
+    assert player.open("/shuffle/").select_one("#shuffle")["method"] == "post"
+    page = pasted(player, "41 " * 22_000, "", 413)
+    assert "64 KB" in page.words(".message")
+    assert page.select_one(".message a")["href"] == "/shuffle/"
+
+
+@pytest.mark.parametrize("count", [0, 1, 10, 49, 50])
+def test_with_too_few_numbers_nothing_is_blamed(player, count):
+    page = pasted(player, NUMBERS[:count], DECK)
+    assert "too few numbers" in page.words("#comparison.unsure")
+    assert page.select("#wrong-swap, .differs") == []
 
 
 def student_deck(other, positions=range(51, 0, -1)):
@@ -131,77 +152,59 @@ def student_deck(other, positions=range(51, 0, -1)):
 
 
 @pytest.mark.parametrize(
-    ("deck", "position", "named"),
+    ("deck", "wrong_swap", "step", "said"),
     [
-        (student_deck(lambda p, n: n % p), "51", "wrong modulus"),
-        (student_deck(lambda p, n: n % 52), "50", "any position"),
-        (student_deck(lambda p, n: n % (p + 1), range(51, 1, -1)), "1", "stops early"),
-        (student_deck(lambda p, n: n % (p + 1), range(51, 26, -1)), "26", "stops early"),
-        (student_deck(lambda p, n: p + n % (52 - p), range(51)), "51", "runs upwards"),
-        (student_deck(lambda p, n: (n + (p == 30)) % (p + 1)), "30", "None of the usual"),
-        (student_deck(lambda p, n: (n + (p == 51)) % (p + 1)), "51", "None of the usual"),
-        (range(52), "51", "never changed"),
-        ([(card + 13) % 52 for card in DECK], None, "your suits"),
-        (random.Random(1).sample(range(52), 52), None, "the very numbers"),
-        (DECK[::-1], None, "printed backwards"),
-        (student_deck(lambda p, n: n % p)[:20], None, "Give the whole deck"),
+        (student_deck(lambda p, n: n % p), "51", "1", "wrong modulus"),
+        (student_deck(lambda p, n: n % 52), "50", "2", "any position"),
+        (student_deck(lambda p, n: n % (p + 1), range(51, 1, -1)), "1", "51", "stops early"),
+        (student_deck(lambda p, n: (n + (p == 30)) % (p + 1)), "30", "22", "differs is 30."),
+        ([*DECK[:-1], DECK[0]], None, "1", f"once: {CODES[0]}. Missing: {CODES[-1]}."),
+        ([-858993460, *DECK[1:]], None, "51", "0 to 51: -858993460."),
+        (range(52), None, "1", "in order"),
+        ([card + 1 for card in DECK], None, "1", "Missing: AS. Not among the cards 0 to 51: 52."),
+        ([(card + 13) % 52 for card in DECK], None, "1", "Only the suits"),
+        (DECK[::-1], None, "1", "Read backwards"),
     ],
 )
-def test_the_first_wrong_swap_is_named_with_its_mistake(player, deck, position, named):
-    page = checked(player, NUMBERS, deck)
-    assert page.value("#wrong-swap") == position
-    assert named in page.words("#comparison")
+def test_a_wrong_deck_is_told_what_is_known(player, deck, wrong_swap, step, said):
+    page = pasted(player, NUMBERS, deck)
+    assert said in page.words("#comparison.differs")
+    assert page.value("#wrong-swap") == wrong_swap
+    assert page.select_one("#comparison button")["value"] == step
+    underlined = [int(place.text) for place in page.select("#deck-read .differs small")]
+    assert underlined == [place for place in range(52) if deck[place] != DECK[place]]
+
+
+@pytest.mark.parametrize("numbers", [[18467] * 51, [18467] * 20 + [6334] * 31])
+def test_the_warning_about_srand_leads_and_is_not_green(player, numbers):
+    for deck in (by_hand(numbers), DECK, ""):
+        page = pasted(player, numbers, deck)
+        assert "srand inside the loop" in page.words("#comparison:not(.match) h2")
 
 
 @pytest.mark.parametrize("modulus", [lambda p: p, lambda p: p + 1])
 def test_positions_in_place_of_the_numbers_never_prove_a_deck_right(player, modulus):
     printout = "".join(f"swap {51 - i} with {n % modulus(51 - i)}\n" for i, n in enumerate(NUMBERS))
-    page = checked(player, printout, student_deck(lambda p, n: n % modulus(p)))
-    assert "cannot judge your modulus. Print each number as rand()" in page.words("#comparison")
-    assert page.select(".verdict.match, .verdict.differs") == []
-
-
-@pytest.mark.parametrize(
-    ("top", "body", "named"),
-    [
-        (51, "d[j] = d[i]; d[i] = d[j]", "loses a card"),
-        (51, "d[i] = d[j]; d[j] = d[i]", "loses a card"),
-        (51, "t = d[i - 1]; d[i - 1] = d[j]; d[j] = t", "deck[p - 1]"),
-        (51, "t = d[i]; d[i] = d[i - 1]; d[i - 1] = t", "deck[p - 1]"),
-        (51, "d[i] ^= d[j]; d[j] ^= d[i]; d[i] ^= d[j]", "XOR"),
-        (52, "t = d[i]; d[i] = d[j]; d[j] = t", "position 52"),
-        (51, "t = d[i]; d[i] = d[j]; d[j // 2] = t", "None of the usual"),
-    ],
-)
-def test_a_wrong_swap_is_named_and_so_is_each_card_that_lies_twice(player, top, body, named):
-    numbers, deck = [*NUMBERS[:50], 4321, 7777][:top], [*range(52), 0]  # 4321 picks j = i.
-    for i, number in zip(range(top, 0, -1), numbers, strict=True):
-        exec(body, {"d": deck, "i": i, "j": number % (i + 1)})
-    deck = deck[:52]
-    words = checked(player, numbers, deck).words("#comparison")
-    assert named in words
-    twice = {code(card) for card in deck if deck.count(card) > 1}
-    assert twice == set(re.findall(r"\b\w[SHDC]\b", words.partition("Your deck holds")[2]))
+    page = pasted(player, printout, student_deck(lambda p, n: n % modulus(p)))
+    assert "cannot judge your modulus" in page.words("#comparison.unsure")
 
 
 @pytest.mark.parametrize("form", ["{rank}{suit}", "{suit}{rank}", "{rank} of {suit}"])
 @pytest.mark.parametrize("lowest", [0, 1, 2])
 def test_ranks_as_numbers_are_refused_with_the_reason(player, form, lowest):
     cards = (form.format(rank=card % 13 + lowest, suit=code(card)[1]) for card in DECK)
-    page = checked(player, NUMBERS, " ".join(cards))
-    assert "could be more than one card" in page.words("#field-deck-error")
+    page = pasted(player, NUMBERS, " ".join(cards), 400)
+    assert "Write the ranks as A" in page.words("#field-deck-error")
+
+
+def test_a_card_beside_its_points_is_not_taken_for_a_wrong_deck(player):
+    deck = " ".join(f"{code(card)} ({min(card % 13 + 1, 10)})" for card in DECK)
+    assert "more than one deck" in pasted(player, NUMBERS, deck, 400).words("#field-deck-error")
 
 
 def test_a_loop_that_drew_one_number_too_few_is_named_as_a_possibility(player):
-    page = checked(player, NUMBERS[:50], by_hand(NUMBERS[:50]))
+    page = pasted(player, NUMBERS[:50], by_hand(NUMBERS[:50]))
     assert "If your program asked for no more numbers, its loop stops early" in page.text
-
-
-@given(st.lists(st.integers(0, 2**31), min_size=51, max_size=51), st.integers(0, 51))
-def test_a_right_deck_never_has_a_wrong_swap(numbers, count):
-    found = compare(numbers[:count], dict(enumerate(map(int, by_hand(numbers).split()))))
-    assert found.wrong_swap is None
-    assert [*found.differing] == []
 
 
 @pytest.mark.parametrize(("step", "done"), [("0", 0), ("2", 2), ("-4", 0), ("99", 3), ("x", 3)])

@@ -1,5 +1,5 @@
 """The page that teaches the prescribed shuffle. It never sees a game's deck.
 
-`printouts.py` reads what a student's program printed, `swaps.py` follows the shuffle and finds the
-first wrong swap, and `views.py` shows both.
+`swaps.py` follows the shuffle, and `printouts.py` reads what a student's program printed.
+`verdict.py` compares the two, with the help of `mistakes.py`. `views.py` shows the result.
 """

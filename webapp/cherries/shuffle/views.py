@@ -1,15 +1,17 @@
 """The page /shuffle/. Its address holds all that it needs, so it can be shared."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 from wtforms import Form, TextAreaField
 
-from webapp.cherries.cards import code
-from webapp.cherries.shuffle import swaps
-from webapp.cherries.shuffle.printouts import Reading, read_deck, read_numbers
-from webapp.common.text import whole_number
+from webapp.cherries.shuffle import swaps, view_model
+from webapp.cherries.shuffle.printouts import read_deck, read_numbers, split_printout
+from webapp.cherries.shuffle.verdict import judge
+from webapp.common.text import counted, whole_number
 
 blueprint = Blueprint("shuffle", __name__, url_prefix="/shuffle")
 
@@ -17,14 +19,15 @@ blueprint = Blueprint("shuffle", __name__, url_prefix="/shuffle")
 class PrintoutField(TextAreaField):
     """Text that a program printed."""
 
-    def __init__(self, label: str, read: Callable[[str], Reading], **options: Any) -> None:
+    def __init__(self, label: str, read: Callable[[str], tuple[int, ...]], **options: Any) -> None:
         super().__init__(label, **options)
-        self._read, self.reading = read, Reading({}, [])
+        self._read = read
+        self.values: tuple[int, ...] = ()
 
     def process_formdata(self, valuelist: list[Any]) -> None:
         """Keep the text as typed, and read it. WTForms shows a `ValueError` as the error."""
         super().process_formdata(valuelist)
-        self.reading = self._read(self.data or "")
+        self.values = self._read(self.data or "")
 
 
 class ShuffleForm(Form):
@@ -33,14 +36,39 @@ class ShuffleForm(Form):
     rand = PrintoutField("The numbers that your rand() gave", read_numbers)
     deck = PrintoutField("Your shuffled deck (optional)", read_deck)
 
+    def query(self) -> dict[str, Any]:
+        """Return what was read. That fits into an address, however long the paste was."""
+        return {box.name: " ".join(map(str, box.values)) for box in (self.rand, self.deck)}
+
 
 @blueprint.get("/")
 def page() -> str:
     """Show one step of the shuffle, for a student's numbers or for an example."""
-    form = ShuffleForm(request.args)
-    is_example = "rand" not in request.args and not form.deck.data
-    can_compare = form.validate() and form.deck.reading.values
-    numbers = swaps.example_numbers() if is_example else [*form.rand.reading.values.values()]
+    is_example = "rand" not in request.args and not request.args.get("deck")
+    return _render(_form_from(request.args), is_example)
+
+
+@blueprint.post("/")
+def submit() -> ResponseReturnValue:
+    """Read a paste, and lead to the address of its result."""
+    form = _form_from(request.form)
+    if form.errors:
+        return _render(form, is_example=False), 400
+    return redirect(url_for(".page", **form.query()), 303)
+
+
+def _form_from(given: Mapping[str, str]) -> ShuffleForm:
+    """Fill in and validate the form. A whole printout in either box fills both."""
+    rand, deck = given.get("rand", ""), given.get("deck", "")
+    rand, deck = split_printout(rand) or split_printout(deck) or (rand, deck)
+    form = ShuffleForm(MultiDict({"rand": rand, "deck": deck}))
+    form.validate()
+    return form
+
+
+def _render(form: ShuffleForm, is_example: bool) -> str:
+    """Render the page at the step that the address asks for."""
+    numbers = swaps.example_numbers() if is_example else form.rand.values
     steps = swaps.swaps_for(numbers)
     step = whole_number(request.args.get("step", "0" if is_example else ""))
     step = len(steps) if step is None else max(0, min(step, len(steps)))
@@ -48,13 +76,13 @@ def page() -> str:
         "cherries/shuffle.html",
         form=form,
         is_example=is_example,
-        numbers=numbers,
-        are_positions=swaps.look_like_positions(numbers),
         swaps=steps,
         step=step,
-        deck=None if form.rand.errors else swaps.deck_after(numbers[:step]),
-        comparison=swaps.compare(numbers, form.deck.reading.values) if can_compare else None,
+        deck=swaps.deck_after(numbers[:step]),
+        verdict=None if is_example or form.errors else judge(numbers, form.deck.values),
         fair=swaps.fair_paths(),
         unfair=swaps.unfair_paths(),
-        code=code,
+        settled=swaps.settled_by(step),
+        view=view_model,
+        counted=counted,
     )
