@@ -1,16 +1,23 @@
-// Makes a button with data-copies copy the text of the element that it names.
+// Makes a control with data-copies copy the text of the element that it names.
 import { showHint } from "./banners.js";
 import { byId } from "./page.js";
 
 export function copyOnRequest() {
-  addEventListener("click", async ({ target }) => {
-    if (!target.matches("[data-copies]")) return;
-    const source = byId(target.dataset.copies);
+  addEventListener("click", async (event) => {
+    if (!event.target.matches("[data-copies]")) return;
+    event.preventDefault();
+    const source = byId(event.target.dataset.copies);
     getSelection().selectAllChildren(source);
-    // Only HTTPS pages have navigator.clipboard. The older command also works on a lab's plain HTTP.
-    const isCopied = navigator.clipboard
-      ? await navigator.clipboard.writeText(source.textContent).then(() => true, () => false)
-      : document.execCommand("copy");
-    showHint(isCopied ? "Copied." : "The text is selected. Please copy it yourself.");
+    const isCopied = await copy(source.textContent).catch(() => false);
+    byId("not-copied").hidden = isCopied;
+    if (isCopied) showHint("Copied. Paste it into a message.");
+    else source.scrollIntoView({ block: "center" });
   });
+}
+
+// Only HTTPS pages have navigator.clipboard. The older command also works on a lab's plain HTTP.
+async function copy(text) {
+  if (!navigator.clipboard) return document.execCommand("copy");
+  await navigator.clipboard.writeText(text);
+  return true;
 }

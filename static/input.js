@@ -41,7 +41,7 @@ function ignore(event, hint) {
 }
 
 // A second click falls on the first one's button, or within a finger's width on whatever replaced it.
-// Taps that hurry the computer's turn go on being ignored until they pause, lest one lands on Quit.
+// Taps that skip the computer's turn must pause before one counts on Quit.
 function ignoreSecondClicks() {
   let first = null;
   addEventListener("click", (event) => {
@@ -50,12 +50,12 @@ function ignoreSecondClicks() {
     const control = event.target.closest(CONTROLS);
     if (first && time - first.time < DOUBLE_CLICK_MS && isSamePlace(first, x, y, control)) {
       ignore(event, "A double click counts once.");
-      if (first.isHurrying) first.time = time;
-      if (document.activeElement === document.body) focusNextStep();  // The click took it away.
+      if (control?.value === "quit") first.time = time;
+      if (document.activeElement.matches("body, a")) focusNextStep();  // The click took it away.
     } else if (control?.matches("main :not([data-repeats])")) {
       first = { time, x, y, box: control.getBoundingClientRect(), label: control.textContent };
     } else if (event.target.closest(".revealing")) {
-      first = { time, x, y, box: byId("game").getBoundingClientRect(), isHurrying: true };
+      first = { time, x, y, box: byId("game").getBoundingClientRect() };
     } else {
       first = null;
     }

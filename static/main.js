@@ -2,7 +2,7 @@
 // neither are here: every move is a form that goes to the server.
 import { copyOnRequest } from "./copy.js";
 import { listenToPresses } from "./input.js";
-import { clearAfterForget, keepTheFocus, renewAfterBack } from "./page.js";
+import { clearAfterForget, keepTheFocus, renewAfterBack, renewWhenExpired } from "./page.js";
 import { runPicker } from "./picker.js";
 import { PressQueue } from "./queue.js";
 import { revealComputersTurns } from "./reveal.js";
@@ -19,6 +19,7 @@ const needed = [
 if (needed.every(Boolean) && window.CSS?.supports("selector(:is(a))")) {
   document.documentElement.classList.add("has-script");
   renewAfterBack();
+  renewWhenExpired();
   clearAfterForget();
   runPicker();
   const queue = new PressQueue();

@@ -100,3 +100,13 @@ export function clearAfterForget() {
     location.replace(location.pathname);
   });
 }
+
+// The page of today's deal is loaded again when the day has turned. A timer alone would not do,
+// since it stops while a phone sleeps.
+export function renewWhenExpired() {
+  const loadedAt = Date.now();
+  setInterval(() => {
+    const seconds = document.querySelector("[data-expires-in]")?.dataset.expiresIn;
+    if (Date.now() > loadedAt + seconds * 1000) location.reload();
+  }, 1000);
+}

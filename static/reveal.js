@@ -32,16 +32,16 @@ export function revealComputersTurns(queue) {
 function reveal(onEnd) {
   const [game, hand] = [byId("game"), byId("computer-hand")];
   const turn = JSON.parse(hand.dataset.turn);
-  const texts = [...game.querySelectorAll("[data-meanwhile]")].map((part) => [part, part.textContent]);
+  const texts = [...game.querySelectorAll("[data-during-reveal]")].map((part) => [part, part.textContent]);
   const wait = byId("human-side").matches(".bust") ? AFTER_BUST_MS : FIRST_CARD_MS;
   const timers = turn.map((card, index) => setTimeout(showCards, wait + index * CARD_MS, index + 1, card));
   timers.push(setTimeout(onEnd, wait + turn.length * CARD_MS));
 
   const [, , firstSize, leftAfterFirst] = turn[0];
   showCards(0, [0, false, firstSize, leftAfterFirst + 1]);
-  for (const [part] of texts) part.textContent = part.dataset.meanwhile;
+  for (const [part] of texts) part.textContent = part.dataset.duringReveal;
   game.classList.add("revealing");
-  announce(byId("meanwhile").textContent);
+  announce(byId("during-reveal").textContent);
   if (document.activeElement.matches("body, #move *")) byId("status").focus({ preventScroll: true });
   dispatchEvent(new Event("focusmoved"));
 

@@ -2,7 +2,9 @@
 
 import gc
 import os
+from datetime import datetime
 from functools import partialmethod
+from unittest import mock
 
 import pytest
 from hypothesis import settings
@@ -11,6 +13,7 @@ from jinja2 import FileSystemBytecodeCache
 from tests.support.players import ClientPlayer
 from tests.support.servers import Server
 from webapp import create_app
+from webapp.cherries import days
 from webapp.web.templating import FlatEnvironment
 
 pytest_plugins = [
@@ -65,6 +68,14 @@ def app(tmp_path):
 @pytest.fixture
 def player(app):
     return ClientPlayer(app)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The server's clock, at 20:10 on 1 March 2027. Set `clock.return_value` to move it."""
+    calendar = mock.Mock(wraps=datetime, **{"now.return_value": datetime(2027, 3, 1, 20, 10)})
+    monkeypatch.setattr(days, "datetime", calendar)
+    return calendar.now
 
 
 @pytest.fixture(scope="session")

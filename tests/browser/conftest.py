@@ -18,6 +18,7 @@ QUICK = [
     "--renderer-process-limit=1",
     "--disable-smooth-scrolling",
 ]
+LAB_SERVER = "--host-resolver-rules=MAP lab.test 127.0.0.1"  # A name for the tests' own server.
 CHROMIUM = "chromium|chromium-browser|google-chrome|chrome"
 
 
@@ -27,7 +28,7 @@ def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=chromium,
-            args=[*QUIET, *QUICK, f"--disable-features={UNUSED}"],
+            args=[*QUIET, *QUICK, LAB_SERVER, f"--disable-features={UNUSED}"],
             ignore_default_args=["--disable-back-forward-cache"],  # People have it on.
         )
 

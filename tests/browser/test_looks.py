@@ -1,5 +1,7 @@
 """Layout, motion and accessibility of every state of every page."""
 
+from itertools import combinations
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
@@ -37,7 +39,8 @@ MEASURE = """() => {
         }
     }
     const [left, right] = boxes(".side");
-    const wanted = boxes(".felt :is(.card, button, .button, #best-move, #cost, #unseen-cards)");
+    const wanted = boxes(`.felt :is(.card, button, .button),
+        #best-move, #round-verdict, .felt #unseen-cards`);
     return {
         brokenWords,
         width: document.documentElement.scrollWidth,
@@ -66,7 +69,9 @@ def test_every_state_fits_every_screen_and_axe_finds_nothing(open_tab, state):
         assert not measured["sidesOverlap"], size
         assert measured["tiny"] == [], size
         assert measured["brokenWords"] == [], size
-        assert state not in {*GAME_STATES, "home"} or measured["bottom"] <= size[1], size
+        assert state not in {*GAME_STATES, "home"} - {"linked"} or measured["bottom"] <= size[1], (
+            size
+        )
         if size in (PHONE, LAPTOP):
             tab.page.emulate_media(color_scheme="light" if size is LAPTOP else "dark")
             assert tab.page.evaluate(AXE, TAGS if size is LAPTOP else VISUAL_RULES) == []
@@ -89,7 +94,7 @@ def test_the_buttons_stay_where_they_are_as_the_hands_grow(open_tab, size):
 
 @pytest.mark.parametrize("size", [SMALLEST, PHONE, LAPTOP])
 @pytest.mark.slow_except("size0")
-def test_no_button_takes_the_place_of_the_one_that_led_to_it(open_tab, size):
+def test_no_move_takes_the_place_of_another(open_tab, size):
     buttons = """all => all.map(each => {
         const {left, right, top, bottom} = each.getBoundingClientRect();
         return [each.value, left, right, top + scrollY, bottom + scrollY];
@@ -101,19 +106,14 @@ def test_no_button_takes_the_place_of_the_one_that_led_to_it(open_tab, size):
         tab.press(key)
         tab.page.evaluate(SKIP_THE_GUARD)
         seen += tab.page.eval_on_selector_all("#move button:visible", buttons)
-    assert {"start", "new", "daily", "draw", "stand", "continue", "quit"} == {
-        button[0] for button in seen
-    }
-    sharing = {
-        frozenset((a[0], b[0]))
-        for a in seen
-        for b in seen
-        if a[0] != b[0] and a[1] < b[2] and b[1] < a[2] and a[3] < b[4] and b[3] < a[4]
-    }
-    # The ways to start share the lower row with Continue and Quit, but they come late.
-    assert not [pair for pair in sharing if pair & {"draw", "stand"}]
-    assert {"continue", "quit"} not in sharing
-    assert {"start", "quit"} not in sharing
+    moves = {button[0] for button in seen} - {"start", "new", "daily"}
+    assert moves == {"draw", "stand", "continue", "quit"}
+    assert not [
+        (a[0], b[0])
+        for a, b in combinations(seen, 2)
+        if a[0] != b[0] and {a[0], b[0]} <= moves
+        if a[1] < b[2] and b[1] < a[2] and a[3] < b[4] and b[3] < a[4]
+    ]
 
 
 @pytest.mark.parametrize("size", [SMALLEST, PHONE, LAPTOP])
@@ -140,11 +140,11 @@ def test_cards_grow_with_the_screen_and_need_no_container_units(open_tab):
     assert "cqw" not in tab.page.request.get("/assets/site.css").text()
 
 
-def test_on_the_smallest_screen_a_mistakes_cost_is_in_view(open_tab):
+def test_on_the_smallest_screen_the_verdict_is_in_view(open_tab):
     tab = open_tab(SMALLEST, reduced_motion="reduce")
     tab.coach(played(stacked("KS 8H 9D JD 9C"), "draw draw"))
     tab.click("[value=draw]")
-    assert 0 < tab.box("#cost")["top"] < tab.box("#cost")["bottom"] < SMALLEST[1]
+    assert 0 < tab.box("#round-verdict")["top"] < tab.box("#round-verdict")["bottom"] < SMALLEST[1]
 
 
 def test_the_charts_header_stays_in_view(open_tab):
@@ -161,7 +161,7 @@ def test_nothing_moves_during_a_match_not_even_at_a_reshuffle(open_tab, size):
     tab.coach(match_after(7, moves="continue"))
     places, has_reshuffled = set(), False
     for key in "scsc":
-        places.add(tuple(round(tab.box(part)["top"]) for part in (".sides", "#move")))
+        places.add((round(tab.box(".sides")["top"]), round(tab.box("#move")["bottom"])))
         tab.press(key)
         has_reshuffled |= "reshuffled" in tab.page.inner_text(".deck")
     assert has_reshuffled

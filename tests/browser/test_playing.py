@@ -215,7 +215,7 @@ def test_a_first_visit_is_light_and_a_move_fetches_only_the_page(open_tab, site,
     tab = open_tab()
     tab.page.goto(game)
     first = dict(tab.page.evaluate(fetched))
-    assert 10_000 < sum(first.values()) < 100_000
+    assert 10_000 < sum(first.values()) < 110_000
     assert all(address.startswith(site[0]) for address in first)
     tab.page.evaluate("performance.clearResourceTimings()")
     tab.click("#move .primary, #pick button")

@@ -111,7 +111,7 @@ def test_the_coach_and_a_move_go_through_one_queue(tab):
     move().continue_()
     tab.settle()
     assert tab.cards() == ["AS"]
-    assert tab.page.locator("#move .advised").inner_text()[:4] == "Draw"
+    assert tab.page.locator("#move .primary").inner_text()[:4] == "Draw"
 
 
 def test_a_press_that_has_become_impossible_is_dropped_with_a_reason(tab):

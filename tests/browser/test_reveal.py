@@ -5,8 +5,8 @@ import pytest
 from tests.support.games import match_after, played, stacked
 from tests.support.states import LONGEST_HAND
 
-SPOILERS = """#round-result, #game-result, #move button, #review, #rounds-lost, #cost, .gain,
-    #game-review, #share, #record, #trace ol"""
+SPOILERS = """#round-result, #game-result, #move button, #review, #rounds-lost, #round-verdict,
+    .gain, #game-review, #share, #record, #trace ol"""
 
 
 @pytest.fixture
@@ -125,11 +125,3 @@ def test_after_a_double_click_on_quit_the_result_has_the_focus(open_tab):
     tab.page.evaluate("document.getAnimations().forEach(each => each.pause())")
     tab.click_at(spot, after=0.2)
     assert tab.page.evaluate("document.activeElement.id") == "status"
-
-
-def test_the_text_to_share_is_copied(open_tab):
-    tab = open_tab(fresh=True, permissions=["clipboard-read", "clipboard-write"])
-    tab.sit_at(match_after(10))
-    tab.click("#copy")
-    tab.page.wait_for_selector("text=Copied.")
-    assert tab.page.evaluate("navigator.clipboard.readText()") == tab.page.text_content("#share")

@@ -13,7 +13,7 @@ from webapp import create_app
 from webapp.cherries import rules
 from webapp.cherries.class_page import LOOKUPS
 from webapp.cherries.coach import coach
-from webapp.cherries.match import todays_code
+from webapp.cherries.days import todays_code
 
 
 def room(player, deal="week3", query=""):
@@ -24,7 +24,7 @@ def counts(page, chart):
     return [int(column["data-value"]) for column in page.select(f"#{chart} > li")]
 
 
-def test_it_counts_those_whose_current_game_is_on_the_deal(database, app, player):
+def test_it_counts_the_first_tries_at_the_deal(database, app, player):
     others = [ClientPlayer(app) for _ in range(5)]
     for other, deal in zip(others, ["week3", " WEEK3 ", "week3", "week33", ""], strict=True):
         other.start(deal=deal)
@@ -39,13 +39,13 @@ def test_it_counts_those_whose_current_game_is_on_the_deal(database, app, player
     others[1].submit("#move", action="start", deal="other")
     others[2].open("/forget/")
     others[2].submit("#forget")
-    assert room(player).value("#players") == "1"
+    assert room(player).value("#players") == "2"
 
 
 @pytest.mark.parametrize("deal", ['"<b>\\', "a%_'?", "é😀", "a\0b", '","deal":"x'])
 def test_a_deal_code_stays_text(database, app, player, deal):
-    for number, code in enumerate([deal, deal + "x", "a", "x"]):
-        plant(app, str(number), "cherries", on_deal(code, 1))
+    for code in (deal, deal + "x", "a", "x"):
+        ClientPlayer(app).start(deal=code)
     plant(app, "damaged", "cherries", '{"state": {"deal": "a')
     page = room(player, deal)
     assert page.value("#players") == "1"
@@ -65,9 +65,10 @@ def test_the_coachs_bar_is_where_the_coach_would_stand(player):
     ]
 
 
-def test_the_cards_stay_hidden_until_they_are_revealed(player):
-    assert room(player).select("#room [role=img]") == []
-    cards = room(player, query="&reveal=1").select("#room [role=img]")
+@pytest.mark.parametrize("kind", ["", "&match=1"])
+def test_the_cards_stay_hidden_until_all_are_revealed(player, kind):
+    assert room(player, query=kind).select("#room [role=img]") == []
+    cards = room(player, query=f"{kind}&reveal=1").select("#room [role=img]")
     assert [card["aria-label"] for card in cards[:2]] == ["7 of clubs", "3 of diamonds"]
 
 
@@ -98,18 +99,17 @@ def test_without_a_usable_deal_code_it_asks_for_one(player, deal, errors):
     assert page.select("#players") == []
 
 
-def test_the_start_form_links_to_it_and_looking_changes_nothing(player):
-    link = player.open("/cherries/?deal=week3").select_one("#move a")["href"]
-    assert "Set-Cookie" not in player.request("GET", link).headers
-    assert player.open(link).value("#players") == "0"
+def test_looking_changes_nothing(player):
+    assert "Set-Cookie" not in player.request("GET", "/cherries/class/?deal=week3").headers
+    assert room(player).value("#players") == "0"
 
 
 @pytest.mark.parametrize("again", [{"action": "start"}, {"match": "new"}])
 def test_the_first_try_counts_however_often_a_player_starts_again(database, app, player, again):
     player.start()
     player.move("draw draw stand quit")
-    for _ in range(2):
-        player.submit("#move", deal="WEEK3", **again)
+    for deal in ("WEEK3", "another", "", "week3"):
+        player.submit("#move", deal=deal, **again)
         player.move("stand quit")
     page = room(player)
     assert page.value("#players") == "1"
@@ -151,15 +151,15 @@ def query_of(database):
     return " UNION ".join(lookup.query(database.engine) for lookup in LOOKUPS)
 
 
-def is_in_both_indexes(plan):
-    return "blackjack_deals" in str(plan) and "blackjack_first_tries" in str(plan)
+def is_in_every_index(plan):
+    return all(lookup.index_name in str(plan) for lookup in LOOKUPS)
 
 
 def test_sqlite_looks_the_deal_up_in_its_index(app):
     database = app.extensions["store"].database
     with closing(sqlite3.connect(database.path)) as connection:
         query = f"EXPLAIN QUERY PLAN {query_of(database)}"
-        assert is_in_both_indexes(connection.execute(query, ["{}"] * 2).fetchall())
+        assert is_in_every_index(connection.execute(query, ["{}"] * len(LOOKUPS)).fetchall())
 
 
 def test_postgres_looks_the_deal_up_in_its_index(postgres, tmp_path, monkeypatch):
@@ -167,6 +167,6 @@ def test_postgres_looks_the_deal_up_in_its_index(postgres, tmp_path, monkeypatch
     database = create_app(tmp_path).extensions["store"].database
     with database.reading() as execute:
         execute("SET LOCAL enable_seqscan = off", ())
-        plan = execute(f"EXPLAIN {query_of(database)}", ["{}"] * 2).fetchall()
+        plan = execute(f"EXPLAIN {query_of(database)}", ["{}"] * len(LOOKUPS)).fetchall()
     database.close()
-    assert is_in_both_indexes(plan)
+    assert is_in_every_index(plan)

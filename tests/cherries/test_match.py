@@ -1,17 +1,14 @@
 """The match and its review, beside the assignment's game and the plain recursion."""
 
 import json
-import operator
 import random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.games import match_after, played, sensible_move
-from tests.support.plain_odds import cherries_odds
+from tests.support.games import best_move, match_after, plain_values, played, sensible_move
 from webapp.cherries import match, rules, saved_game
-from webapp.cherries.cards import points
 from webapp.cherries.rules import Move, Phase, hand_sum
 from webapp.web.stored_games import decode, encode
 
@@ -31,20 +28,15 @@ def drawn_to_12(game):
 @settings(max_examples=40)
 @given(st.integers(0, 10**6))
 def test_a_match_is_the_assignments_game_for_one_who_draws_to_12(seed):
-    rng, short = random.Random(seed), match.new_match(str(seed))
+    rng, short = random.Random(seed), match.new_match(str(seed), has_endgames=False)
     full = drawn_to_12(rules.new_game(10, str(seed), None))
     while short.phase is not Phase.GAME_OVER:
         assert short == full
         move = careless_move(short, rng)
-        short, full = match.play(short, move), drawn_to_12(rules.play(full, move, None))
+        short = match.play(short, move, has_endgames=False)
+        full = drawn_to_12(rules.play(full, move, None))
     assert short.rounds_played == 10
     assert vars(short) == vars(full) | {"phase": Phase.GAME_OVER}
-
-
-def plain_values(game):
-    """Return what standing and drawing are worth, by the plain recursion."""
-    hand, unseen = ([*map(points, cards)] for cards in (game.human, game.deck))
-    return [win - lose for win, _, lose in cherries_odds(hand, unseen, operator.truediv)]
 
 
 def plain_review(deal, moves, is_match):
@@ -67,7 +59,7 @@ def plain_review(deal, moves, is_match):
 @pytest.mark.parametrize(("seed", "is_match"), [(1, True), (2, True), (3, False)])
 def test_the_review_agrees_with_the_plain_recursion(seed, is_match):
     rng, deal, moves = random.Random(seed), f"seed {seed}", []
-    game = match_after(0, deal) if is_match else saved_game.start_game(10, deal, None, None)
+    game = match_after(0, deal) if is_match else saved_game.start_game(10, deal, None)
     while not game.is_over:
         moves.append(Move.QUIT if game.rounds_played == 10 else careless_move(game, rng))
         if not is_match and game.rounds_played == 3 and moves[-1] is Move.DRAW:
@@ -84,19 +76,13 @@ def test_the_review_agrees_with_the_plain_recursion(seed, is_match):
 @pytest.mark.parametrize("deal", ["a", "b", "c", "d"])
 @pytest.mark.slow_except("a")
 def test_a_player_who_follows_the_plain_recursion_makes_no_mistake_and_equals_the_coach(deal):
-    def best_move(game):
-        if game.phase is Phase.ROUND_OVER:
-            return Move.CONTINUE
-        stand, draw = plain_values(game)
-        return Move.DRAW if draw > stand + 1e-12 else Move.STAND
-
     game = match_after(10, deal, choose_move=best_move)
     assert game.review.mistakes == ()
     assert game.review.coach_result == game.won - game.lost
 
 
 def test_what_is_stored_stays_bounded_and_reads_back_the_same():
-    game = saved_game.start_game(999, "long", None, None)
+    game = saved_game.start_game(999, "long", None)
     while game.rounds_played < 300:
         game = saved_game.play(game, sensible_move(game), None, saw_advice=False)
     game = saved_game.play(game, Move.QUIT, None, saw_advice=False)

@@ -1,40 +1,25 @@
 """The match through its pages. The deal code week3 begins 7C 3D 6D 2C 2S 5H."""
 
 import re
-from datetime import date
+from collections import Counter
 from unittest import mock
 
 import pytest
 
 from tests.support.games import after_rounds, match_after
 from tests.support.players import ClientPlayer
-from webapp.cherries import match
+from webapp.cherries import coach
+from webapp.cherries.cards import points
 from webapp.sessions.database import UnavailableError
 
 
-def begin(player, kind="new", **fields):
-    player.open("/cherries/")
-    return player.submit("#move", match=kind, **fields)
-
-
-def finish(player):
-    """Draw below 17 until the game is over. Return every page on the way."""
-    pages = [player.page]
-    while player.page.moves() != ["start"]:
-        wanted = "draw" if int(player.page.value("#human-score")) < 17 else "stand"
-        pages.append(player.move(wanted if wanted in player.page.moves() else "continue"))
-    return pages
-
-
-@pytest.fixture
-def today(monkeypatch):
-    calendar = mock.Mock(**{"today.return_value": date(2027, 3, 1)})
-    monkeypatch.setattr(match, "date", calendar)
-    return calendar.today
+def seated(player, game):
+    player.plant("cherries", game)
+    return player.open("/cherries/")
 
 
 def test_a_match_deals_the_safe_cards_and_ignores_the_pot(player):
-    page = begin(player, deal="week3", cherries="none")
+    page = player.begin(deal="week3", cherries="none")
     assert page.cards("human") == ["7C", "3D", "6D"]
     assert page.value("#human-pot") == "10"
     assert page.moves() == ["draw", "stand"]
@@ -46,8 +31,8 @@ def test_a_match_deals_the_safe_cards_and_ignores_the_pot(player):
 
 
 def test_a_random_code_is_shown_only_at_the_end_and_is_not_used_again(player):
-    begin(player)
-    *during, last = finish(player)
+    player.begin()
+    *during, last = player.finish()
     code = last.value("#deal-code")
     assert last.value("#round") == "10"
     assert not [page for page in during if code in str(page)]
@@ -55,21 +40,63 @@ def test_a_random_code_is_shown_only_at_the_end_and_is_not_used_again(player):
     assert player.move("stand quit").value("#deal-code") != code
 
 
-def test_the_review_gives_its_figures_and_then_each_mistake(player):
-    begin(player, deal="week3")
-    page, review = finish(player)[-1], match_after(10).review
+@pytest.mark.parametrize("deal", ["week3", "day-2026-03-01"])
+@pytest.mark.parametrize("moves", ["continue", "continue stand"])
+def test_the_unseen_cards_are_always_shown_and_nothing_hints_at_a_move(player, deal, moves):
+    page = seated(player, game := match_after(3, deal, moves))
+    values = page.select("#felt #unseen-cards [data-points]")
+    shown = {int(value["data-points"]): int(value["data-count"]) for value in values}
+    assert shown == Counter(map(points, game.deck))
+    assert page.select("#unseen-cards .over, #move-draw.primary, #move-stand.primary") == []
+
+
+def test_each_round_ends_with_its_verdict_and_the_shared_row_repeats_them(player):
+    player.begin(deal="week3")
+    pages = player.finish()
+    assert all(bool(page.value("#round-verdict")) == bool(page.cards("computer")) for page in pages)
+    verdicts = [page.value("#round-verdict") for page in pages if page.cards("computer")]
+    row = "".join({"best": "\u2713", "mistake": "\u2717"}[verdict] for verdict in verdicts)
+    assert pages[-1].select_one("#share").text.splitlines()[1] == row
+    assert f"{verdicts.count('best')} of 10 rounds without a mistake" in pages[-1].words("#felt")
+    assert set(verdicts) == {"best", "mistake"}
+
+
+def test_the_last_move_works_out_the_odds_of_no_earlier_round(player):
+    seated(player, match_after(9, moves="continue"))
+    coach._solve.cache_clear()
+    assert player.move("stand").value("#game-result")
+    assert coach._solve.cache_info().misses < 10
+
+
+def test_the_review_calls_the_worst_mistake_so_and_its_figures_add_up(player):
+    def hundredths(text):
+        return round(100 * float(text.replace("\u2212", "-")))
+
+    game = match_after(10, "day-2026-03-01")
+    page, review = seated(player, game), game.review
     for name in ("choices", "best_choices", "mistake_cost", "expected", "luck", "coach_result"):
         assert float(page.value(f"#{name.replace('_', '-')}")) == getattr(review, name)
-    assert [float(line["data-value"]) for line in page.select("#mistakes li")] == sorted(
-        (mistake.cost for mistake in review.mistakes), reverse=True
+    costs = [float(line["data-value"]) for line in page.select("#mistakes li")]
+    assert costs == sorted((mistake.cost for mistake in review.mistakes), reverse=True)
+    assert page.words("#mistakes li").startswith("Your worst mistake")
+    assert f"in round {review.mistakes[0].round_number}," in page.words("#felt")
+    assert "Goodbye" in page.words("#felt")
+    expected, cost, luck, gained = (
+        hundredths(cell.text) for cell in page.select("#figures td")[2:]
     )
-    assert "Round 9. You drew on 16." in page.words("#mistakes")
-    assert "Every unseen card would have taken you over 21." in page.words("#mistakes")
+    assert -cost == sum(map(hundredths, re.findall(r"cost ([\d.]+) ", page.words("#mistakes"))))
+    assert expected + cost + luck == gained
+
+
+def test_a_match_that_is_quit_is_compared_with_the_coach_over_the_same_rounds(player):
+    page = seated(player, match_after(2, moves="quit"))
+    assert abs(int(page.value("#coach-result"))) <= 2
+    assert "the same 2 rounds" in page.words("#coach-result")
 
 
 def test_the_shared_text_names_no_card_and_its_link_brings_the_same_match(app, player):
-    first = begin(player).cards("human")
-    text = finish(player)[-1].select_one("#share").text
+    first = player.begin().cards("human")
+    text = player.finish()[-1].select_one("#share").text
     _, marks, _, _, link = text.splitlines()
     assert len(marks) == 10
     assert not re.search(r"\b[2-9ATJQK][SHDC]\b|coach", text)
@@ -80,7 +107,7 @@ def test_the_shared_text_names_no_card_and_its_link_brings_the_same_match(app, p
 
 
 def test_even_a_look_at_the_coach_is_told(player):
-    begin(player)
+    player.begin()
     player.submit("#coach")
     player.submit("#coach")
     page = player.move("stand quit")
@@ -88,61 +115,16 @@ def test_even_a_look_at_the_coach_is_told(player):
     assert "with the coach on" in page.words("#game-review")
 
 
-def test_a_match_link_offers_to_leave_a_game_on_the_same_deal(player):
-    player.start()
-    assert "a match on the deal week3" in player.open("/cherries/?deal=week3&match=1").words(
-        "#linked"
-    )
-    assert player.submit("#linked", switch="1").value("#round") == "1"
-    assert player.open("/cherries/?deal=week3&match=1").words("#linked") is None
-
-
 def test_the_record_counts_finished_matches_until_it_is_forgotten(player):
-    begin(player)
+    player.begin()
     assert player.move("stand quit").value("#record") is None
-    begin(player, deal="week3")
-    assert finish(player)[-1].value("#record") == "1"
+    player.begin(deal="week3")
+    assert player.finish()[-1].value("#record") == "1"
     player.start()
     assert player.move("stand quit").value("#record") == "1"
     player.open("/forget/")
     player.submit("#forget")
     assert player.open("/cherries/").value("#record") is None
-
-
-def test_only_the_first_try_at_todays_deal_counts_however_it_is_started(player, today):
-    player.open(player.open("/").select_one("#todays-deal")["href"])
-    player.submit("#move", match="new")
-    first = finish(player)[-1]
-    assert first.value("#deal-code") == "day-2027-03-01"
-    result = f"{first.value('#human-pot')} to {first.value('#computer-pot')}"
-    begin(player, "daily")
-    player.move("stand")
-    second = finish(player)[-1]
-    assert second.value("#record") == "1"
-    assert result in second.words("#record")
-    assert "not my first try" in second.words("#share")
-
-
-def test_quitting_todays_deal_wins_no_second_first_try(player, today):
-    begin(player, "daily")
-    player.move("stand quit")
-    begin(player, "daily")
-    assert finish(player)[-1].value("#record") is None
-
-
-def test_a_match_that_runs_past_midnight_keeps_its_code(player, today):
-    begin(player, "daily")
-    today.return_value = date(2027, 3, 2)
-    page = finish(player)[-1]
-    assert page.value("#deal-code") == "day-2027-03-01"
-    assert "not played today" in page.words("#record")
-    begin(player, "daily")
-    assert finish(player)[-1].value("#record") == "2"
-
-
-def test_a_typed_code_waits_while_todays_deal_is_played(player):
-    begin(player, "daily", deal="mine")
-    assert player.move("stand quit").select_one("[name=deal]")["value"] == "mine"
 
 
 def test_a_game_of_an_earlier_version_is_reviewed_from_now_on(player):
@@ -156,7 +138,7 @@ def test_a_game_of_an_earlier_version_is_reviewed_from_now_on(player):
 
 def test_home_offers_to_resume_only_a_running_game_and_opens_without_the_database(app, player):
     assert player.open("/").select("#resume-cherries") == []
-    begin(player)
+    player.begin()
     assert player.open("/").select_one("a#resume-cherries")["href"] == "/cherries/"
     with mock.patch.object(app.extensions["store"], "load", side_effect=UnavailableError):
         assert player.open("/").select("#resume-cherries") == []

@@ -1,13 +1,9 @@
 """Cherries through its pages. The deal code week3 begins 7C 3D 6D 2C 2S 5H."""
 
-from unittest import mock
-
 import pytest
 
 from tests.support.games import after_rounds, stacked
 from tests.support.players import ClientPlayer
-from webapp.cherries import rules
-from webapp.sessions.database import UnavailableError
 
 
 def seated(player, game):
@@ -78,53 +74,14 @@ def test_the_page_says_that_the_deck_was_reshuffled(player, moves):
     assert int(page.value("#cards-left")) == 52 - len(set(table))
 
 
-def test_a_link_fills_in_the_deal_code_and_everyone_gets_the_same_cards(app):
-    for spelling in ("week3", "+WEEK3+"):
-        player = ClientPlayer(app)
-        player.open(f"/cherries/?deal={spelling}")
-        assert player.move("start draw draw").cards("human") == ["7C", "3D"]
-
-
-def test_a_links_deal_code_waits_for_the_running_game_to_end(player):
-    player.start(deal="")
-    assert "week3" in player.open("/cherries/?deal=week3").words("#linked")
-    assert player.move("quit start draw").cards("human") == ["7C"]
-
-
-@pytest.mark.parametrize("between", ["stale", "outage", "coach", "elsewhere"])
-def test_a_links_settings_reach_the_next_game_whatever_happens_between(app, player, between):
-    player.start(deal="")
-    form = player.open("/cherries/?deal=week3&cherries=3").filled("#move", action="draw")
-    if between == "stale":
-        player.post(form[0], form[1] | {"step": "0"})
-    elif between == "outage":
-        with mock.patch.object(app.extensions["store"], "load", side_effect=UnavailableError):
-            assert player.request("POST", *form).status == 503
-    else:
-        player.submit("#coach") if between == "coach" else player.open("/rules/")
-    player.open("/cherries/")
-    page = player.move("quit start draw")
-    assert page.cards("human") == ["7C"]
-    assert page.value("#human-pot") == "3"
-
-
-def test_typed_settings_outlast_a_stale_form_and_the_last_games_are_offered_again(player):
-    def offered(page):
-        return [field["value"] for field in page.select("#move [type=text]")]
-
-    assert offered(player.start(cherries="4", deal="mine", step="7")) == ["4", "mine"]
-    player.move("start")
-    assert len(player.cookies) == 1
-    assert offered(player.move("quit")) == ["4", "mine"]
-
-
-def test_a_code_that_grows_in_lower_case_is_offered_again_as_typed(player):
+def test_a_code_that_grows_in_lower_case_is_accepted(player):
     typed = "Große Übung am Freitag, Hörsaal Süd 2026"
-    player.start(deal=typed)
-    assert player.move("quit").select_one("[name=deal]")["value"] == typed
-    assert player.move("start").moves() == ["draw", "stand", "quit"]
-    seated(player, rules.new_game(10, typed, None))  # As an earlier version stored it.
-    assert player.move("quit start").moves() == ["draw", "stand", "quit"]
+    assert typed in player.start(deal=typed).words("#progress")
+
+
+def test_the_unseen_cards_are_a_tap_away(player):
+    values = seated(player, stacked("KS")).move("draw").select("details #unseen-cards [data-count]")
+    assert [value["data-count"] for value in values] == ["4"] * 9 + ["15"]
 
 
 def test_each_sides_stake_lies_on_the_table_during_a_round(player):
@@ -132,11 +89,6 @@ def test_each_sides_stake_lies_on_the_table_during_a_round(player):
     assert len(page.select("#stakes use")) == 2
     assert len(page.select("#human-pot + .pot-picture use")) == 9
     assert player.move("stand").select("#stakes") == []
-
-
-def test_the_link_of_the_game_being_played_promises_nothing(player):
-    player.start(cherries="3")
-    assert player.open("/cherries/?deal=WEEK3&cherries=3").words("#linked") is None
 
 
 def test_quitting_after_continue_heads_the_page_with_no_unplayed_round(player):
@@ -199,23 +151,3 @@ def test_the_chart_of_a_long_game_stays_small_and_ends_at_the_right_edge(player)
     assert 24 <= len(points) <= 49
     assert points[0] == "0,30"
     assert points[-1].split(",")[0] == "240"
-
-
-def test_everyone_on_one_link_gets_one_pot_and_can_switch_to_it_at_once(player):
-    player.start(deal="mine", cherries="3")
-    player.open("/cherries/?deal=week3")
-    assert "week3, with a pot of 10" in player.move("draw").words("#linked")
-    page = player.submit("#linked", switch="1")
-    assert page.value("#human-pot") == "10"
-    assert page.words("#linked") is None
-    assert player.move("draw").cards("human") == ["7C"]
-
-
-def test_a_link_can_be_left_for_the_next_game(player):
-    player.start(deal="mine")
-    player.open("/cherries/?cherries=4")
-    assert player.submit("#linked").words("#linked") is None
-    assert [field["value"] for field in player.move("quit").select("#move [type=text]")] == [
-        "4",
-        "",
-    ]

@@ -96,7 +96,7 @@ def test_idle_players_are_deleted_and_visitors_are_kept(store, app, monkeypatch)
         monkeypatch.setattr(time, "time", lambda days=days: began + days * DAY)
         assert "Max-Age" in visitor.request("GET", "/cherries/").headers["Set-Cookie"]
     assert len(rows(store, players)) == 1
-    assert len(rows(store, entries)) == 1
+    assert len({row.player for row in rows(store, entries)}) == 1
     assert "draw" in visitor.open("/cherries/").moves()
     assert idle.open("/cherries/").moves() == ["start"]
 

@@ -1,11 +1,14 @@
 """Games and dialogues written as strings."""
 
+import operator
 import random
 import re
 from dataclasses import replace
+from fractions import Fraction
 from functools import reduce
 from pathlib import Path
 
+from tests.support.plain_odds import cherries_odds
 from webapp.advisor import playback
 from webapp.advisor.assignment import Level
 from webapp.advisor.saved_dialogue import SavedDialogue
@@ -66,6 +69,20 @@ def sensible_move(game):
     return cherries.Move.DRAW if cherries.hand_sum(game.human) < 17 else cherries.Move.STAND
 
 
+def plain_values(game):
+    """Return what standing and drawing are worth, by the plain recursion, as exact fractions."""
+    hand, unseen = ([*map(cards.points, held)] for held in (game.human, game.deck))
+    divide = Fraction if len(unseen) < 9 else operator.truediv
+    return [win - lose for win, _, lose in cherries_odds(hand, unseen, divide)]
+
+
+def best_move(game):
+    if game.phase is cherries.Phase.ROUND_OVER:
+        return cherries.Move.CONTINUE
+    stand, draw = plain_values(game)
+    return cherries.Move.DRAW if draw > stand + 1e-12 else cherries.Move.STAND
+
+
 def after_rounds(rounds, pot=999, seed=0):
     game, choose = cherries.new_game(pot, f"seed {seed}", None), None
     while game.rounds_played < rounds:
@@ -83,9 +100,14 @@ def on_deal(deal, first_cards, rounds=1):
     return game
 
 
+def as_saved(game):
+    """Return a game as today's version stores it. A plain one is like an earlier version's."""
+    return saved_game.SavedGame(**vars(game), typed_deal=game.deal, is_first_try=True)
+
+
 def match_after(rounds, deal="week3", moves="", choose_move=sensible_move):
     """Return a match whose player has finished some rounds, and then made some more moves."""
-    game = saved_game.start_match(deal, None, None)
+    game = replace(saved_game.start_match(deal, None), is_first_try=True)
     while game.rounds_played < rounds:
         game = saved_game.play(game, choose_move(game), None, saw_advice=False)
     for move in moves.split():

@@ -108,6 +108,19 @@ class Player:
         self.open(f"{prefix}/cherries/")
         return self.submit("#move", **{"action": "start", "deal": "week3"} | fields)
 
+    def begin(self, kind="new", **fields):
+        """Start a match."""
+        self.open("/cherries/")
+        return self.submit("#move", match=kind, **fields)
+
+    def finish(self):
+        """Draw below 17 until the game is over. Return every page on the way."""
+        pages = [self.page]
+        while self.page.value("#game-result") is None:
+            wanted = "draw" if int(self.page.value("#human-score")) < 17 else "stand"
+            pages.append(self.move(wanted if wanted in self.page.moves() else "continue"))
+        return pages
+
     def transcript(self, level):
         return self.request("GET", f"/advisor/{level}/transcript.txt").body.decode()
 

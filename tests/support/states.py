@@ -9,7 +9,7 @@ from tests.support.games import after_rounds, assignment, match_after, on_deal, 
 from tests.support.players import plant
 from webapp import create_app
 from webapp.advisor.assignment import Level
-from webapp.cherries.match import todays_code
+from webapp.cherries.days import todays_code
 from webapp.cherries.record import MatchRecord
 from webapp.cherries.shuffle.mistakes import WRONG_SHUFFLES
 from webapp.cherries.shuffle.swaps import example_numbers
@@ -59,6 +59,7 @@ WRONG_MODULUS = urlencode(
         "deck": " ".join(map(str, WRONG_SHUFFLES[0].decks(example_numbers())[-1])),
     }
 )
+DAY = "day-2026-03-01"
 LONGEST_HAND = "AS AH AD AC 2S 2H 2D 2C 3S 3H 3D KS"
 GAME_STATES = {
     "greeting": lambda tab: tab.page.goto("/cherries/"),
@@ -68,6 +69,15 @@ GAME_STATES = {
     "match": lambda tab: tab.sit_at(match_after(6, moves="continue")),
     "match-round-over": lambda tab: tab.sit_at(match_after(9)),
     "match-coach": lambda tab: tab.coach(match_after(9, moves="continue")),
+    "today": lambda tab: tab.page.goto("/cherries/today/"),
+    "today-played": lambda tab: (
+        finish_a_match(tab, todays_code()),
+        tab.page.goto("/cherries/today/"),
+    ),
+    "endgame": lambda tab: tab.sit_at(match_after(0, DAY)),
+    "endgame-coach": lambda tab: tab.coach(match_after(6, DAY, "continue")),
+    "endgame-round-over": lambda tab: tab.sit_at(match_after(7, DAY)),
+    "endgame-over": lambda tab: finish_a_match(tab, DAY),
     "long-advice": lambda tab: tab.coach(played(stacked("KS 5H"), "draw draw")),
     "match-over": finish_a_match,
     "match-quit": lambda tab: tab.sit_at(match_after(3, moves="quit")),
@@ -121,7 +131,7 @@ OTHER_STATES = {
     "check-early": lambda tab: tab.check("Enter card (1-13): 4"),
     "check-error": lambda tab: tab.check("Enter card (1-13): Enter card (1-13): Total(s): 20"),
     "handout": lambda tab: tab.page.goto("/handout/"),
-    "shuffle": lambda tab: tab.page.goto("/shuffle/?rand=41+18467+6334&deck=0+1+7"),
+    "shuffle": lambda tab: tab.page.goto("/shuffle/?rand=41+18467+6334"),
     "shuffle-example": lambda tab: tab.page.goto("/shuffle/?step=3"),
     "shuffle-wrong": lambda tab: tab.page.goto(f"/shuffle/?{WRONG_MODULUS}"),
     "class-form": lambda tab: tab.page.goto("/cherries/class/"),

@@ -86,7 +86,9 @@ def test_a_fault_of_ours_gets_a_page_without_a_traceback(app, player):
 
 def test_an_oversized_form_is_refused(player):
     form = player.open("/advisor/2-card/").filled("#ask", answer="9" * 100_000)
-    assert player.request("POST", *form).status == 413
+    reply = player.request("POST", *form)
+    assert reply.status == 413
+    assert b"up to 64 KB" in reply.body
     assert player.transcript("2-card") == ""
 
 

@@ -62,6 +62,12 @@ def position_of(hand: Cards, unseen: Counts) -> Position:
     return Position(hand, unseen if any(unseen) else discards, odds)
 
 
+def position_after(position: Position, value: int) -> Position:
+    """Return the position after the human has drawn a safe card of some value, in any suit."""
+    unseen = tuple(count - (each == value) for each, count in enumerate(position.next_cards, 1))
+    return position_of((*position.hand, value - 1), unseen)
+
+
 @lru_cache(maxsize=8192)  # A few decisions for each player, until their round is reviewed.
 def _solve(total: int, unseen: Counts, discards: Counts) -> Odds:
     """Solve a decision. The listed hands are the cards that the human may yet add."""

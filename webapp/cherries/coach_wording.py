@@ -1,100 +1,109 @@
-"""What the coach says, during a turn and in the review."""
+"""What the coach says: during a turn, when a round is over, and in the review."""
 
 from webapp.blackjack import BLACKJACK
 from webapp.cherries.coach import Position
-from webapp.cherries.review import Choice, Review
-from webapp.odds.wording import advantage
+from webapp.cherries.explanation import computer_hands, is_explainable, values_in, written
+from webapp.cherries.review import Choice
+from webapp.cherries.rules import COMPUTER_STANDS_ON
+from webapp.odds.play import TOLERANCE
+from webapp.odds.wording import advantage, whole_percent
 
-SMALLEST_AMOUNT = 0.005  # Even two decimals would show less than this as zero.
-
-
-def advice(position: Position) -> str:
-    """Say what to do."""
-    if not position.odds.gain:
-        return "Stand, or draw."
-    return "Draw." if position.odds.gain > 0 else "Stand."
+# In a large deck, a risk beyond these explains the move by itself.
+HIGH_RISK, LOW_RISK = 1 / 2, 1 / 3
 
 
-def reason(position: Position, is_past: bool = False) -> str:
-    """Say why the best move is the best. The count of busting cards is the usual reason."""
-    odds, risk = position.odds, _risk(position, "have taken" if is_past else "take")
+def advice(position: Position) -> tuple[str, str]:
+    """Say what to do, and then why."""
+    move = "Draw" if position.odds.gain > 0 else "Stand" if position.odds.gain else "Stand or draw"
+    return f"{move},", f"because {_reason(position)}."
+
+
+def verdict(choice: Choice) -> tuple[str, str]:
+    """Say whether a choice was right, and then why. The two halves make one sentence."""
+    move = f"{'Drawing' if choice.drew else 'Standing'} on {choice.position.total}"
+    judgement = "a mistake" if choice.cost else "right"
+    return f"{move} was {judgement},", f"because {_reason(choice.position)}."
+
+
+def _reason(position: Position) -> str:
+    """Say why the best move is the best.
+
+    In a large deck, the risk of going over 21 is usually the whole reason. Where it is not, the
+    computer's chances are the rest.
+    """
+    odds, is_large = position.odds, not is_explainable(position)
     if not odds.gain:
-        return "With the unseen cards, both are equally good."
-    assert odds.hit is not None
-    if odds.gain < 0 and odds.bust >= 1 / 2:
-        return f"{risk}."
-    if odds.gain < 0:
-        return f"The unseen cards favour standing, which {advantage(odds.stand, odds.hit)}."
-    if odds.bust > 1 / 3:
-        return f"{risk}, but drawing {advantage(odds.hit, odds.stand)}."
-    return f"Only {risk}." if odds.bust else f"{risk}."
+        return "both moves are equally good with these unseen cards"
+    if is_large and (odds.bust <= LOW_RISK if odds.gain > 0 else odds.bust >= HIGH_RISK):
+        return _risk(position)
+    return _why_draw(position) if odds.gain > 0 else _why_stand(position)
 
 
-def _risk(position: Position, verb: str) -> str:
+def _why_draw(position: Position) -> str:
+    """Set the risk of drawing against the computer's chance to beat a hand that stands."""
+    stand, hit = position.odds.stand, position.odds.hit
+    assert hit is not None
+    risk, beats = _risk(position), f"the computer beats you {whole_percent(stand.lose)} of the time"
+    if position.odds.bust >= HIGH_RISK:
+        if hit.lose < min(position.odds.bust, stand.lose) - TOLERANCE:
+            tie = f"{risk}, but it is a tie if both go over"
+            return f"{beats} if you stand, while drawing loses {whole_percent(hit.lose)}: {tie}"
+        return f"{beats} if you stand, so although {risk}, drawing {advantage(hit, stand)}"
+    if stand.expected > -TOLERANCE:
+        return f"{risk}, so drawing {advantage(hit, stand)}"
+    if position.total >= COMPUTER_STANDS_ON:
+        return f"{risk}, while if you stand, the computer {_beats_you(position)}"
+    return (
+        f"{risk}, while standing wins only if the computer goes over, which is {_often(stand.win)}"
+    )
+
+
+def _why_stand(position: Position) -> str:
+    """Set the computer's chances against the risk of drawing."""
+    stand, hit = position.odds.stand, position.odds.hit
+    assert hit is not None
+    # The computer stops only on 16 or more, so a hand up to 16 wins just when it goes over.
+    needs_bust = position.total <= COMPUTER_STANDS_ON and stand.win
+    computer = f"the computer {_goes_over(position) if needs_bust else _beats_you(position)}"
+    if position.odds.bust >= HIGH_RISK and stand.expected > -TOLERANCE:
+        return f"{_risk(position)}, while if you stand, {computer}"
+    if position.odds.bust >= HIGH_RISK:
+        return f"{_risk(position)}, so standing {advantage(stand, hit)}"
+    return f"{computer} if you leave it these cards, so standing {advantage(stand, hit)}"
+
+
+def _risk(position: Position) -> str:
     """Count the cards that would go over 21."""
     busting, unseen = position.busting_cards, sum(position.next_cards)
-    if not busting:
-        subject = "No unseen card"
-    elif busting == unseen:
-        subject = "Every unseen card"
-    else:
-        subject = f"{busting} of the {unseen} unseen cards"
-    return f"{subject} would {verb} you over {BLACKJACK}"
+    if busting in (0, unseen):
+        return f"{'every' if busting else 'no'} unseen card takes you over {BLACKJACK}"
+    only, verb = "only " * (position.odds.bust < HIGH_RISK), "takes" if busting == 1 else "take"
+    return f"{only}{busting} of the {unseen} unseen cards {verb} you over {BLACKJACK}"
 
 
-def what_you_did(choice: Choice) -> str:
-    """Say what the player did."""
-    return f"You {'drew' if choice.drew else 'stood'} on {choice.position.total}."
+def _goes_over(position: Position) -> str:
+    """Say how often the computer goes over 21 against a hand of 16 or less."""
+    example = _example(position, range(BLACKJACK + 1, 2 * BLACKJACK))
+    return f"goes over {_often(position.odds.stand.win)}{example}"
 
 
-def better_move(mistake: Choice) -> str:
-    """Say what would have been better, and by how much."""
-    move = "Standing" if mistake.drew else "Drawing"
-    return f"{move} was better, by {amount(mistake.cost)} cherries on average."
+def _beats_you(position: Position) -> str:
+    """Say how often the computer beats a hand that stands."""
+    if (chance := position.odds.stand.lose) < TOLERANCE:
+        return "cannot beat you"
+    return (
+        f"beats you {_often(chance)}{_example(position, range(position.total + 1, BLACKJACK + 1))}"
+    )
 
 
-def amount(cherries: float) -> str:
-    """Write an amount without its sign. It has one decimal, or two where one would show 0.0.
-
-    >>> amount(-2.94), amount(0.031), amount(0.001)
-    ('2.9', '0.03', 'under 0.01')
-    """
-    size = abs(cherries)
-    if size < SMALLEST_AMOUNT:
-        return "under 0.01"
-    return f"{size:.2f}" if f"{size:.1f}" == "0.0" else f"{size:.1f}"
+def _example(position: Position, sums: range) -> str:
+    """Name the computer's shortest hand with one of some sums, if there are only a few cards."""
+    hands = computer_hands(values_in(position)) if is_explainable(position) else {}
+    return next((f" (as with {written(hand)})" for hand in hands if sum(hand) in sums), "")
 
 
-def signed_amount(cherries: float) -> str:
-    """Write an amount with its sign, for a table."""
-    if abs(cherries) < SMALLEST_AMOUNT:
-        return "0"
-    return ("+" if cherries > 0 else "\N{MINUS SIGN}") + amount(cherries)
-
-
-def choices_summary(review: Review) -> str:
-    """Say how many choices were the best."""
-    if not review.choices:
-        return "You had no real choice to make."
-    if review.choices == 1:
-        return f"Your one choice was {'a mistake' if review.mistakes else 'the best one'}."
-    if not review.mistakes:
-        return f"All {review.choices} of your choices were the best ones."
-    ending = "was the best one" if review.best_choices == 1 else "were the best ones"
-    return f"{review.best_choices} of your {review.choices} choices {ending}."
-
-
-def cost_summary(review: Review) -> str:
-    """Say what the mistakes cost, if there were any."""
-    if not review.mistakes:
-        return ""
-    count = len(review.mistakes)
-    mistakes = "The mistake" if count == 1 else f"The {count} mistakes"
-    return f"{mistakes} cost {amount(review.mistake_cost)} cherries on average."
-
-
-def luck_summary(review: Review) -> str:
-    """Say what luck did."""
-    if abs(review.luck) < SMALLEST_AMOUNT:
-        return "Luck made no difference."
-    return f"Luck {'gave' if review.luck > 0 else 'cost'} you {amount(review.luck)} cherries."
+def _often(chance: float) -> str:
+    """Write a chance for the middle of a sentence."""
+    if chance < TOLERANCE:
+        return "never"
+    return "every time" if chance > 1 - TOLERANCE else f"{whole_percent(chance)} of the time"

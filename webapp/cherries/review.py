@@ -7,7 +7,7 @@ from typing import NamedTuple
 from webapp.cherries import match
 from webapp.cherries.cards import FULL_DECK, Cards
 from webapp.cherries.coach import Counts, Position, by_value, coach, position_of
-from webapp.cherries.rules import Game, Move, Phase, Winner, is_bust
+from webapp.cherries.rules import Game, Move, Phase, Winner, is_bust, is_safe
 
 CHERRIES_GAINED = {Winner.HUMAN: 1, Winner.TIE: 0, Winner.COMPUTER: -1}
 
@@ -36,6 +36,19 @@ class Choice(NamedTuple):
         return max(0.0, -gain if self.drew else gain)
 
 
+class RoundVerdict(NamedTuple):
+    """The judgement of one round."""
+
+    choices: tuple[Choice, ...]
+    expected: float  # The cherries that the best choices gain in it, on average.
+
+    @property
+    def worst_mistake(self) -> Choice | None:
+        """The choice that cost the most, if any cost anything."""
+        mistakes = (choice for choice in self.choices if choice.cost)
+        return max(mistakes, key=lambda mistake: mistake.cost, default=None)
+
+
 @dataclass(frozen=True)
 class Review:
     """The judgement of some rounds. Amounts are in cherries."""
@@ -44,7 +57,7 @@ class Review:
     mistakes: tuple[Choice, ...] = ()  # The costliest first.
     gained: int = 0  # Cherries won, less cherries lost.
     expected: float = 0.0  # What the best choices gain on average, from the same unseen cards.
-    coach_result: int | None = None  # What the coach gains in a match on the same deal.
+    coach_result: int | None = None  # In a match, what the coach gains in as many rounds.
 
     @property
     def best_choices(self) -> int:
@@ -80,7 +93,7 @@ def choices_in(finished: FinishedRound, is_match: bool) -> Iterator[Choice]:
     """
     for held in range(len(finished.hand) + 1):
         hand = finished.hand[:held]
-        is_risky = not match.is_safe(hand)
+        is_risky = not is_safe(hand)
         if is_bust(hand) or (is_match and not is_risky):
             continue
         position = position_of(hand, _unseen_beside(hand, finished.unseen))
@@ -96,32 +109,33 @@ def _unseen_beside(hand: Cards, at_first: Counts) -> Counts:
     return tuple(count - held for count, held in zip(at_first, by_value(hand), strict=True))
 
 
-def review_of(rounds: Sequence[FinishedRound], match_deal: str | None) -> Review:
-    """Review some rounds: those of the match on a deal code, or with None those of a full game."""
-    is_match = match_deal is not None
-    choices = [choice for finished in rounds for choice in choices_in(finished, is_match)]
+def verdict_on(finished: FinishedRound, *, is_match: bool, is_endgame: bool) -> RoundVerdict:
+    """Judge a round. Its worth is seen from before its first card, but an endgame's once dealt."""
+    choices = tuple(choices_in(finished, is_match))
+    start = choices[0].position if is_endgame else position_of((), finished.unseen)
+    return RoundVerdict(choices, start.odds.best_expected)
+
+
+def review_of(
+    rounds: Sequence[FinishedRound], verdicts: Sequence[RoundVerdict], coach_result: int | None
+) -> Review:
+    """Add up the verdicts on some rounds."""
+    choices = [choice for verdict in verdicts for choice in verdict.choices]
     mistakes = [choice for choice in choices if choice.cost]
     return Review(
         choices=len(choices),
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.cost)),
         gained=sum(CHERRIES_GAINED[finished.winner] for finished in rounds),
-        expected=sum(_expected_gain(finished) for finished in rounds),
-        coach_result=None if match_deal is None else coach_result(match_deal),
+        expected=sum(verdict.expected for verdict in verdicts),
+        coach_result=coach_result,
     )
 
 
-def _expected_gain(finished: FinishedRound) -> float:
-    """Return what the best choices gain in a round on average, seen from before its first card."""
-    odds = position_of((), finished.unseen).odds
-    return odds.stand.expected + max(0.0, odds.gain)
-
-
-def coach_result(deal: str) -> int:
-    """Play a match with the best choice every time. Return the cherries won, less those lost."""
-    game = match.new_match(deal)
-    while game.phase is not Phase.GAME_OVER:
-        game = match.play(game, coach_move(game))
-    return game.won - game.lost
+def played_by_coach(game: Game, rounds: int, *, has_endgames: bool) -> Game:
+    """Play a match on, with the best choice every time, until some rounds are finished."""
+    while game.rounds_played < rounds:
+        game = match.play(game, coach_move(game), has_endgames=has_endgames)
+    return game
 
 
 def coach_move(game: Game) -> Move:

@@ -124,6 +124,11 @@ def is_bust(hand: Cards) -> bool:
     return hand_sum(hand) > BLACKJACK
 
 
+def is_safe(hand: Cards) -> bool:
+    """Say whether a hand is too low for any card to take it over 21."""
+    return hand_sum(hand) + 10 <= BLACKJACK
+
+
 def score(hand: Cards) -> int:
     """Return a hand's sum, or 0 if that is over 21.
 

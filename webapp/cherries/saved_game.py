@@ -3,22 +3,20 @@
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from webapp.cherries import match, rules
-from webapp.cherries.cards import Choose
-from webapp.cherries.review import FinishedRound, Review, review_of, round_on_table
+from webapp.cherries import days, match, rules
+from webapp.cherries.cards import Choose, deal_code
+from webapp.cherries.review import (
+    FinishedRound,
+    Review,
+    RoundVerdict,
+    played_by_coach,
+    review_of,
+    round_on_table,
+    verdict_on,
+)
 from webapp.cherries.rules import Game, Move, Phase
 
-KEY = "cherries"  # In the session.
 ROUNDS_KEPT = 10
-
-
-@dataclass(frozen=True)
-class FirstTry:
-    """What the class page counts of a player's first game on a deal."""
-
-    tried_deal: str  # The database has an index on this name. See class_page.py.
-    first_hand_size: int | None
-    gained: int  # Cherries won, less cherries lost.
 
 
 @dataclass(frozen=True)
@@ -26,12 +24,16 @@ class SavedGame(Game):
     """A game, and what is noted about it. The defaults suit the games of earlier versions."""
 
     is_match: bool = False
+    has_endgames: bool = False
     typed_deal: str = ""  # The deal code as it was typed. It is empty for a random one.
+    is_first_try: bool | None = None  # At its deal. Earlier versions did not say.
     rounds: tuple[FinishedRound, ...] = ()  # The latest that were finished.
     is_coached: bool = False  # Whether the coach has advised on the round that is being played.
+    # A match is judged round by round, so that a room which finishes together causes no rush.
+    verdicts: tuple[RoundVerdict, ...] = ()
+    coachs_match: Game | None = None  # The same deal, with the best choices in as many rounds.
     review: Review = field(default_factory=Review)  # It is made once, when the game ends.
-    is_daily_replay: bool = False  # Whether this is the deal of the day, begun once before.
-    first_try: FirstTry | None = None  # An earlier game, which the class page still counts.
+    next_link: dict[str, str] = field(default_factory=dict)  # One that waits for this game to end.
 
     @property
     def is_over(self) -> bool:
@@ -44,6 +46,11 @@ class SavedGame(Game):
         if self.is_match:
             return self.is_over and self.rounds_played < match.ROUNDS
         return self.is_over and self.human_pot > 0 and self.computer_pot > 0
+
+    @property
+    def is_todays_deal(self) -> bool:
+        """Whether it is a match on today's code."""
+        return self.is_match and self.deal == days.todays_code()
 
     @property
     def shown_deal(self) -> str:
@@ -61,55 +68,61 @@ class SavedGame(Game):
         """Whether the coach advised on any of the rounds that are kept."""
         return any(finished.was_coached for finished in self.rounds)
 
+    @property
+    def rounds_right(self) -> tuple[bool, ...]:
+        """For each finished round of a match, whether it was without a mistake."""
+        return tuple(verdict.worst_mistake is None for verdict in self.verdicts)
 
-def start_game(pot: int, typed_deal: str, choose: Choose, last: SavedGame | None) -> SavedGame:
+
+def start_game(pot: int, typed_deal: str, choose: Choose) -> SavedGame:
     """Start the assignment's game."""
-    game = rules.new_game(pot, typed_deal, choose)
-    return SavedGame(**vars(game), typed_deal=typed_deal, first_try=_first_try(last, game.deal))
+    return SavedGame(**vars(rules.new_game(pot, typed_deal, choose)), typed_deal=typed_deal)
 
 
-def start_match(typed_deal: str, choose: Choose, last: SavedGame | None) -> SavedGame:
+def start_match(typed_deal: str, choose: Choose) -> SavedGame:
     """Start a match, on a random deal code if none was typed."""
-    game = match.new_match(typed_deal or match.random_code(choose))
-    first_try = _first_try(last, game.deal)
-    if not typed_deal or game.deal == match.todays_code():
-        # Those who finish early and play on must not vanish from the page of their class.
-        first_try = first_try or _try_to_carry_over(last)
-    return SavedGame(**vars(game), is_match=True, typed_deal=typed_deal, first_try=first_try)
-
-
-def _first_try(last: SavedGame | None, deal: str) -> FirstTry | None:
-    """Return the player's first try at a deal, if the last game knows of one."""
-    return next((earlier for earlier in _tries_in(last) if earlier.tried_deal == deal), None)
-
-
-def _try_to_carry_over(last: SavedGame | None) -> FirstTry | None:
-    """Return the try that a class may be counting. No class plays on a random code."""
-    if last and last.is_match and not last.typed_deal:
-        return last.first_try
-    return next(iter(_tries_in(last)), None)
-
-
-def _tries_in(game: SavedGame | None) -> list[FirstTry]:
-    """List the try that was carried over into a game, and its own if a round was played."""
-    tries = [game.first_try] if game and game.first_try else []
-    if game and game.deal and game.rounds_played:
-        tries.append(FirstTry(game.deal, game.first_hand_size, game.won - game.lost))
-    return tries
+    has_endgames = days.day_of(deal_code(typed_deal)) is not None
+    game = match.new_match(typed_deal or match.random_code(choose), has_endgames=has_endgames)
+    return SavedGame(**vars(game), is_match=True, has_endgames=has_endgames, typed_deal=typed_deal)
 
 
 def play(saved: SavedGame, move: Move, choose: Choose, saw_advice: bool) -> SavedGame:
-    """Make a move. Note the round if it is finished, and review the game if it is over."""
+    """Make a move. Note the round if it is finished, and judge what is due."""
+    if saved.is_match:
+        moved = match.play(saved, move, has_endgames=saved.has_endgames)
+    else:
+        moved = rules.play(saved, move, choose)
     # The rules change a game with `replace`, which keeps its class and the fields that are added.
-    game = cast(
-        SavedGame, match.play(saved, move) if saved.is_match else rules.play(saved, move, choose)
-    )
+    game = cast(SavedGame, moved)
     is_coached = saved.is_coached or (saw_advice and move in (Move.DRAW, Move.STAND))
     if game.rounds_played > saved.rounds_played:
         rounds = (*game.rounds, round_on_table(game, is_coached))
         game = replace(game, rounds=rounds[-ROUNDS_KEPT:], is_coached=False)
     elif is_coached:
         game = replace(game, is_coached=True)
-    if game.is_over:
-        return replace(game, review=review_of(game.rounds, game.deal if game.is_match else None))
-    return game
+    return judged(game)
+
+
+def judged(game: SavedGame) -> SavedGame:
+    """Judge the rounds of a match that have no verdict yet, and review a game that is over."""
+    if game.is_match and len(game.verdicts) < len(game.rounds):
+        coachs = game.coachs_match or match.new_match(game.deal, has_endgames=game.has_endgames)
+        coachs = played_by_coach(coachs, game.rounds_played, has_endgames=game.has_endgames)
+        game = replace(game, verdicts=_all_verdicts(game), coachs_match=coachs)
+    if not game.is_over:
+        return game
+    coach_result = game.coachs_match.won - game.coachs_match.lost if game.coachs_match else None
+    return replace(game, review=review_of(game.rounds, _all_verdicts(game), coach_result))
+
+
+def _all_verdicts(game: SavedGame) -> tuple[RoundVerdict, ...]:
+    """Return the stored verdicts, and new ones for the rounds after them."""
+    return game.verdicts + tuple(
+        verdict_on(finished, is_match=game.is_match, is_endgame=game.has_endgames)
+        for finished in game.rounds[len(game.verdicts) :]
+    )
+
+
+def taken_up_again(game: SavedGame) -> SavedGame:
+    """Undo the Quit of a match, which is always between two rounds."""
+    return replace(game, phase=Phase.ROUND_OVER, review=Review()) if game.was_quit else game

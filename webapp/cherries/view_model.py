@@ -1,38 +1,16 @@
-"""What the player may see of a game of cherries. The order of the deck is not part of it."""
+"""What the player may see of the table. The order of the deck is not part of it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from webapp.cherries import cards, match, wording
 from webapp.cherries.cards import Cards
-from webapp.cherries.coach import Position, by_value, position_of
-from webapp.cherries.review import Choice, Review, choices_in, round_on_table
-from webapp.cherries.rules import Game, Phase, Winner, is_bust, score
+from webapp.cherries.rules import Game, Move, Phase, Winner, is_bust, is_safe, legal_moves, score
 from webapp.cherries.saved_game import SavedGame
 from webapp.web.pictures import RANK_NAMES, SUIT_NAMES, card_name
 
 CHART_WIDTH, CHART_HEIGHT = 240, 60
-MATCH_RESULTS = {
-    Winner.HUMAN: "You won the match!",
-    Winner.COMPUTER: "The computer won the match.",
-    Winner.TIE: "The match is a draw.",
-}
 ROUND_WORDS = {Winner.HUMAN: "won", Winner.COMPUTER: "lost", Winner.TIE: "tied"}
-
-
-@dataclass(frozen=True)
-class Side:
-    """One half of the table."""
-
-    name: str
-    pot: int
-    earlier_pot: int  # Before this round, to be shown until the last card has been turned.
-    codes: list[str]
-    size: str  # The class that makes the cards of a longer hand smaller.
-    score: int
-    remark: str  # It is empty unless the hand is over 21.
-    arriving: str  # Which cards the last move brought: "all", "last" or "none".
-    has_won: bool
 
 
 class TurnedCard(NamedTuple):
@@ -44,24 +22,46 @@ class TurnedCard(NamedTuple):
     cards_left: int
 
 
+@dataclass(frozen=True)
+class Side:
+    """One half of the table."""
+
+    name: str
+    classes: str
+    pot: int
+    earlier_pot: int  # Before this round, to be shown until the last card has been turned.
+    codes: list[str]
+    size: str  # The class that makes the cards of a longer hand smaller.
+    score: int
+    remark: str  # It is empty unless the hand is over 21.
+    arriving: str  # Which cards the last move brought: "all", "last" or "none".
+    turn: list[TurnedCard]  # The computer's, if the last move brought it.
+
+
 class RoundStrip(NamedTuple):
-    """The row of marks for the latest rounds."""
+    """The row of marks for the latest rounds. A match marks choices, and a full game results."""
 
     marks: list[str]  # Each mark's classes in the style sheet, such as "won", "now" or "later".
     spoken: str  # The same for a screen reader, without the rounds to come.
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """The end of a round or of the game."""
+class Message(NamedTuple):
+    """A headline, and the words below it."""
 
-    winner: Winner
     headline: str
-    reason: str
+    detail: str
 
 
-@dataclass(frozen=True)
-class CardArithmetic:
+class MoveButton(NamedTuple):
+    """The button for one legal move."""
+
+    move: str
+    key: str
+    is_gold: bool
+    is_advised: bool
+
+
+class CardArithmetic(NamedTuple):
     """How a card comes from its number."""
 
     number: int
@@ -74,87 +74,70 @@ class CardArithmetic:
 
 @dataclass(frozen=True)
 class TableView:
-    """Everything on the page but the coach."""
+    """Everything on the page but the odds and the ending."""
 
-    sides: tuple[Side, Side]
-    computer_turn: list[TurnedCard]  # It is empty unless the last move brought that turn.
-    is_match: bool
-    is_daily: bool
+    classes: str
+    title: str
     round_number: int
+    round_name: str
+    is_match: bool
     strip: RoundStrip
-    last_card: CardArithmetic | None
     cards_left: int
     was_reshuffled: bool
-    was_just_dealt: bool
+    sides: tuple[Side, Side]
+    is_staked: bool  # Whether each side has a cherry in the middle.
+    round_winner: Winner | None
+    message: Message | None  # None if the game was quit before the round began.
+    last_move: str  # For a screen reader, if the message does not say what it brought.
+    during_reveal: Message | None  # For as long as the computer's cards are being turned.
+    buttons: list[MoveButton]
+    last_card: CardArithmetic | None
     deal: str  # It is empty while a random code would give the deck away.
-    last_move: str  # What it brought, in words.
-    round_result: Outcome | None
-    game_result: Outcome | None
     tally: dict[str, int]
     starting_pot: int
-    chart_points: str  # A match has no chart, since its strip shows every round.
-    review: Review
-    rounds_reviewed: int
-    was_coached: bool
-    was_quit: bool
-    is_daily_replay: bool
+    chart: list[str]  # A match has none, since it is so short.
 
 
-@dataclass(frozen=True)
-class Coaching:
-    """What the coach has to say."""
-
-    is_on: bool
-    position: Position | None = None
-    choices: tuple[Choice, ...] = ()
-
-
-def coaching_for(game: SavedGame | None, is_on: bool) -> Coaching:
-    """Return the coach's advice during the human's turn, and its judgement after the round."""
-    if not (is_on and game) or game.is_over:  # The review judges a finished game.
-        return Coaching(is_on)
-    if game.phase is Phase.HUMAN_TURN:
-        can_draw = not is_bust(game.human)
-        return Coaching(is_on, position_of(game.human, by_value(game.deck)) if can_draw else None)
-    choices = choices_in(round_on_table(game), game.is_match) if game.computer else ()
-    return Coaching(is_on, choices=tuple(filter(_could_go_wrong, choices)))
-
-
-def _could_go_wrong(choice: Choice) -> bool:
-    """Say whether a choice is worth a word. A right draw with no risk is not."""
-    return bool(choice.cost or choice.position.odds.bust or not choice.drew)
-
-
-def table_of(game: SavedGame, is_just_played: bool) -> TableView:
+def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> TableView:
     """Describe a game. Cards arrive only on the page that answers the move which brought them."""
     has_new_cards = is_just_played and not game.was_quit
+    turn = _computer_turn(game) if has_new_cards else []
+    kinds = {"in-match": game.is_match, "endgames": game.has_endgames, "finished": game.is_over}
+    of_ten = f" of {match.ROUNDS}" if game.is_match else ""
     return TableView(
-        sides=(
-            _side(game, Winner.HUMAN, _arriving(game) if has_new_cards else "none"),
-            _side(game, Winner.COMPUTER, "none"),
-        ),
-        computer_turn=_computer_turn(game) if has_new_cards else [],
-        is_match=game.is_match,
-        is_daily=game.is_match and game.deal == match.todays_code(),
+        classes=_classes(kinds | {"has-turn": bool(turn)}),
+        title="Today\u2019s deal"
+        if game.is_todays_deal
+        else "This match"
+        if game.is_match
+        else "This game",
         round_number=game.round_number,
-        strip=_round_strip(game, has_new_cards),
-        last_card=_arithmetic(game.table[-1]) if game.table else None,
+        round_name=f"Round {game.round_number}{of_ten}",
+        is_match=game.is_match,
+        strip=_round_strip(game, is_revealing=bool(turn)),
         cards_left=len(game.deck),
         was_reshuffled=game.reshuffled_at is not None,
-        was_just_dealt=_was_just_dealt(game),
+        sides=(
+            _side(game, Winner.HUMAN, _arriving(game) if has_new_cards else "none", []),
+            _side(game, Winner.COMPUTER, "none", turn),
+        ),
+        is_staked=game.phase is Phase.HUMAN_TURN,
+        round_winner=game.round_winner,
+        message=_message(game),
+        last_move=_last_move(game),
+        during_reveal=_during_reveal(game) if turn else None,
+        buttons=_buttons(game, advised),
+        last_card=_arithmetic(game.table[-1]) if game.table else None,
         deal=game.typed_deal or ("" if game.is_match and not game.is_over else game.deal),
-        last_move="" if game.was_quit else _last_move(game),
-        round_result=_round_result(game),
-        game_result=_game_result(game),
         tally={"won": game.won, "lost": game.lost, "tied": game.tied},
         starting_pot=game.starting_pot,
-        chart_points="" if game.is_match else _chart_points(game),
-        review=game.review,
-        rounds_reviewed=len(game.rounds),
-        was_coached=game.was_coached,
-        was_quit=game.was_quit,
-        is_daily_replay=game.is_daily_replay,
+        chart=[] if game.is_match else _chart(game),
     )
+
+
+def _classes(holds: dict[str, bool]) -> str:
+    """Join the names that apply, for the style sheet."""
+    return " ".join(name for name in holds if holds[name])
 
 
 def _arriving(game: SavedGame) -> str:
@@ -166,10 +149,10 @@ def _arriving(game: SavedGame) -> str:
 
 def _was_just_dealt(game: SavedGame) -> bool:
     """Say whether a round of a match waits for its first choice."""
-    return game.is_match and game.phase is Phase.HUMAN_TURN and match.is_safe(game.human[:-1])
+    return game.is_match and game.phase is Phase.HUMAN_TURN and is_safe(game.human[:-1])
 
 
-def _side(game: Game, who: Winner, arriving: str) -> Side:
+def _side(game: Game, who: Winner, arriving: str, turn: list[TurnedCard]) -> Side:
     """Describe the human's half or the computer's."""
     is_human, winner = who is Winner.HUMAN, game.round_winner
     hand = game.human if is_human else game.computer
@@ -177,6 +160,7 @@ def _side(game: Game, who: Winner, arriving: str) -> Side:
     gain = {None: 0, Winner.TIE: 0, who: 1}.get(winner, -1)
     return Side(
         name=who.value,
+        classes=_classes({"side": True, "winner": winner is who, "bust": is_bust(hand)}),
         pot=pot,
         earlier_pot=pot - gain,
         codes=[cards.code(card) for card in hand],
@@ -184,7 +168,7 @@ def _side(game: Game, who: Winner, arriving: str) -> Side:
         score=score(hand),
         remark=wording.over_21(hand),
         arriving=arriving,
-        has_won=winner is who,
+        turn=turn,
     )
 
 
@@ -209,18 +193,70 @@ def _computer_turn(game: Game) -> list[TurnedCard]:
     return turned
 
 
-def _round_strip(game: SavedGame, has_new_cards: bool) -> RoundStrip:
+def _round_strip(game: SavedGame, *, is_revealing: bool) -> RoundStrip:
     """List the latest rounds, the one that is being played, and in a match those to come."""
-    marks = [ROUND_WORDS[finished.winner] for finished in game.rounds]
+    if game.is_match:
+        marks = ["right" if is_right else "mistake" for is_right in game.rounds_right]
+    else:
+        marks = [ROUND_WORDS[finished.winner] for finished in game.rounds]
     if game.phase is Phase.HUMAN_TURN:
         marks.append("now")
     marks = marks[-match.ROUNDS :]
     spoken = ", ".join(marks) or "none"
-    if has_new_cards and game.computer:
-        marks[-1] += " newest"  # Its result stays hidden while the computer turns its cards.
+    if is_revealing:
+        marks[-1] += " newest"  # Its mark stays hidden while the computer turns its cards.
     if game.is_match:
         marks += ["later"] * (match.ROUNDS - len(marks))
     return RoundStrip(marks, spoken)
+
+
+def _message(game: SavedGame) -> Message | None:
+    """Say who won the round and why, or else what the human has to decide."""
+    if game.round_winner:
+        low, high = sorted((score(game.human), score(game.computer)))
+        why = f"Both score {high}, so no cherry moves." if low == high else f"{high} beats {low}."
+        return Message(wording.round_result(game), why)
+    if game.is_over:
+        return None
+    if not game.human:
+        return Message("Your turn.", "Draw a card to begin the round.")
+    if not _was_just_dealt(game):
+        question = f"Your score is {score(game.human)}. Draw again, or stand?"
+        return Message(f"You drew {_spoken(game.human[-1:])}.", question)
+    hint = wording.endgame_hint(game) if game.has_endgames else "Draw another card, or stand?"
+    return Message(f"You have {score(game.human)}.", hint)
+
+
+def _last_move(game: SavedGame) -> str:
+    """Name the cards that the last move brought, unless the message does."""
+    if _was_just_dealt(game):
+        return f"You were dealt {_spoken(game.human)}."
+    if not game.computer or game.was_quit:
+        return ""
+    over = wording.over_21(game.human)
+    human = f"You drew {_spoken(game.human[-1:])}. {over} " if over else ""
+    outcome = wording.over_21(game.computer) or f"It scores {score(game.computer)}."
+    return f"{human}The computer drew {_spoken(game.computer)}. {outcome}"
+
+
+def _during_reveal(game: Game) -> Message:
+    """Say how the human's turn ended, without giving the computer's away."""
+    if is_bust(game.human):
+        return Message("You went over 21!", "It is a tie if the computer does too.")
+    return Message(f"You stand on {score(game.human)}.", "The computer draws\u2026")
+
+
+def _spoken(hand: Cards) -> str:
+    """Name some cards."""
+    return ", ".join(f"the {card_name(cards.code(card))}" for card in hand)
+
+
+def _buttons(game: SavedGame, advised: Move | None) -> list[MoveButton]:
+    """List the moves. In a match, only the coach may make Draw and Stand look different."""
+    moves = legal_moves(game)
+    is_choice = game.is_match and game.phase is Phase.HUMAN_TURN
+    gold = advised or (None if is_choice else moves[0])
+    return [MoveButton(move, move[0].upper(), move is gold, move is advised) for move in moves]
 
 
 def _arithmetic(card: int) -> CardArithmetic:
@@ -229,59 +265,13 @@ def _arithmetic(card: int) -> CardArithmetic:
     return CardArithmetic(card, *divmod(card, cards.SUIT_SIZE), *names, cards.code(card))
 
 
-def _last_move(game: SavedGame) -> str:
-    """Tell what the last move brought, also for a screen reader."""
-    if _was_just_dealt(game):
-        return f"You were dealt {_spoken(game.human)}."
-    if game.phase is Phase.HUMAN_TURN:
-        return f"You drew {_spoken(game.human[-1:])}." if game.human else "Your turn."
-    went_over = is_bust(game.human)
-    human = (
-        f"You drew {_spoken(game.human[-1:])}. {wording.over_21(game.human)}" if went_over else ""
-    )
-    outcome = wording.over_21(game.computer) or f"It scores {score(game.computer)}."
-    return f"{human} The computer drew {_spoken(game.computer)}. {outcome}".strip()
-
-
-def _spoken(hand: Cards) -> str:
-    """Name some cards."""
-    return ", ".join(f"the {card_name(cards.code(card))}" for card in hand)
-
-
-def _round_result(game: Game) -> Outcome | None:
-    """Say who won the round, and why."""
-    winner = game.round_winner
-    if winner is None:
-        return None
-    low, high = sorted((score(game.human), score(game.computer)))
-    reason = f"Both score {high}, so no cherry moves." if low == high else f"{high} beats {low}."
-    return Outcome(winner, wording.round_result(game), reason)
-
-
-def _game_result(game: SavedGame) -> Outcome | None:
-    """Say who won the game, and why."""
-    winner = game.winner
-    if winner is None:
-        return None
-    low, high = sorted((game.human_pot, game.computer_pot))
-    reason = f"Both pots hold {high}." if low == high else f"{high} cherries to {low}."
-    if not game.is_match:
-        return Outcome(winner, wording.game_result(game), reason)
-    if game.was_quit:
-        pots = f"You had {game.human_pot} cherries, and the computer had {game.computer_pot}."
-        return Outcome(winner, "You quit the match.", pots)
-    return Outcome(winner, MATCH_RESULTS[winner], reason)
-
-
-def _chart_points(game: Game) -> str:
-    """Plot the human's pot as an SVG line. The starting pot is the chart's middle."""
+def _chart(game: Game) -> list[str]:
+    """Plot the human's pot as the points of a line. The starting pot is the chart's middle."""
     history, start = game.history, game.starting_pot
     pots = {n * history.stride: pot for n, pot in enumerate(history.pots)}
     pots[game.rounds_played] = game.human_pot
     reach = max(3, max(pots.values()) - start, start - min(pots.values()))
     across = CHART_WIDTH / max(game.rounds_played, 10)
     upward = CHART_HEIGHT / 2 / reach
-    return " ".join(
-        f"{round(n * across)},{round(CHART_HEIGHT / 2 - (pot - start) * upward)}"
-        for n, pot in pots.items()
-    )
+    heights = {n: CHART_HEIGHT / 2 - (pot - start) * upward for n, pot in pots.items()}
+    return [f"{round(n * across)},{round(height)}" for n, height in heights.items()]

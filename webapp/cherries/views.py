@@ -1,34 +1,26 @@
-"""The cherries table."""
+"""The pages of cherries: the table, the invitation to a game, and today's deal."""
 
 import json
 import secrets
 from dataclasses import replace
 
-from flask import render_template, request
+from flask import g, render_template, request
 from werkzeug import Response
 
 from webapp.blackjack import IllegalMoveError
-from webapp.cherries import (
-    cards,
-    coach_wording,
-    match,
-    next_game,
-    record,
-    rules,
-    saved_game,
-    wording,
-)
-from webapp.cherries.record import MatchRecord
+from webapp.cherries import days, invitation, rules, saved_game, start_form, wording
+from webapp.cherries.coaching import Coaching, coaching_for, unseen_cards
+from webapp.cherries.ending import ending_of
+from webapp.cherries.player import GAME, CherriesPlayer
 from webapp.cherries.rules import Move
-from webapp.cherries.saved_game import KEY, SavedGame
-from webapp.cherries.sharing import share_text
-from webapp.cherries.view_model import coaching_for, table_of
+from webapp.cherries.saved_game import SavedGame
+from webapp.cherries.start_form import StartForm
+from webapp.cherries.view_model import table_of
 from webapp.sessions.database import UnavailableError
 from webapp.web import moves, preferences, stored_games
 from webapp.web.errors import TIMED_OUT
 
 blueprint = moves.GameBlueprint("cherries", __name__, url_prefix="/cherries")
-QUICK_POT = 3
 # What the page's script calls each key, also while its button is not on the page.
 KEYS = json.dumps(
     {"D": "Draw", "S": "Stand", "C": "Continue", "Q": "Quit"}
@@ -36,158 +28,116 @@ KEYS = json.dumps(
 )
 
 
+@blueprint.url_value_preprocessor
+def keep_link(_endpoint: str | None, _values: object) -> None:
+    """Keep a link's settings, and any typed ones, in the address until a game starts."""
+    g.page_query = start_form.with_typed(start_form.link_in(request.args), request.form)
+
+
 @blueprint.get("/")
 def page() -> str:
-    """Show the table, or the greeting. A link's `deal` and `cherries` fill in the start form."""
-    game = stored_games.load(KEY, SavedGame)
-    is_running = game is not None and not game.is_over
-    return render_template(
-        "cherries/table.html" if game else "cherries/greeting.html",
-        table=table_of(game, is_just_played=stored_games.was_just_saved(KEY)) if game else None,
-        moves=rules.legal_moves(game),
-        coach=coaching_for(game, preferences.load().coach),
-        linked=next_game.linked_settings(game) if game and is_running else None,
-        is_match_link=next_game.has_match_link(),
-        keys=KEYS,
-        wording=wording,
-        coach_wording=coach_wording,
-        coach_step=stored_games.step(preferences.KEY),
-        **({} if is_running else _between_games(game)),
-        **moves.page_state(KEY),
+    """Show the table. Without a running game, a link opens on its invitation instead."""
+    player, link = CherriesPlayer(), g.page_query
+    if game := player.running_game:
+        offer = StartForm(link) if link and not StartForm(link).is_for(game) else None
+        return _table(game, offer=offer, link=link if offer and not offer.errors else {})
+    start = invitation.invitation_for(player, StartForm(link or player.next_link))
+    if player.game and not link:
+        return _table(player.game, ending=ending_of(player.game), start=start, record=player.record)
+    coach = Coaching(preferences.load().coach)
+    return _render("cherries/greeting.html", start=start, record=player.record, coach=coach)
+
+
+@blueprint.get("/today/")
+def today() -> str:
+    """Offer today's deal, or show how it went."""
+    player, form = CherriesPlayer(), StartForm({"deal": days.todays_code(), "match": "1"})
+    kept = (game for game in (player.todays_match, player.game) if game and game.is_todays_deal)
+    played = next((game for game in kept if game.is_over and not game.was_quit), None)
+    return _render(
+        "cherries/today.html",
+        ending=ending_of(played) if played else None,
+        start=invitation.invitation_for(player, form),
+        running=player.running_game,
+        can_resume=player.can_resume_today,
+        record=player.record,
+        days=invitation.last_days(player),
+        time_left=invitation.time_until_next_deal(),
+        seconds_left=round(days.seconds_until_tomorrow()) + 1,
     )
-
-
-def _between_games(last: SavedGame | None) -> dict[str, object]:
-    """Return what the page needs when no game is running: the start form, and the last match."""
-    shown = {
-        "form": next_game.start_form(last),
-        "has_link": next_game.has_link(),
-        "card_code": cards.code,
-        "quick_pot": QUICK_POT,
-        "record": _load_record(),
-    }
-    if last and last.is_match:
-        return shown | {"share_text": share_text(last)}
-    return shown
 
 
 @blueprint.post("/")
 def move() -> Response:
-    """Make one move."""
-    moves.require_current_step(KEY)
-    game = stored_games.load(KEY, SavedGame)
+    """Make one move. During a game, only a form that has asked the player may start another."""
+    moves.require_current_step(GAME)
+    player = CherriesPlayer()
     # The buttons for a quick game and for a match send no `action`.
     is_start_button = "quick" in request.form or request.form.get("match") in ("new", "daily")
     action = Move.START if is_start_button else request.form.get("action")
-    if action not in rules.legal_moves(game):
-        raise IllegalMoveError(action)
-    if game and action != Move.START:
-        _play(game, Move(action))
-    elif request.form.get("match") == "daily":
-        _start_daily(game)
+    game = player.running_game
+    if action == Move.START and (game is None or "has_asked" in request.form):
+        _start(player, is_for_later=game is not None and "switch" not in request.form)
+    elif game and action in rules.legal_moves(game):
+        _play(player, game, Move(action))
     else:
-        _start(game, is_match=request.form.get("match") == "new")
-    return moves.back_to_game()
-
-
-@blueprint.post("/link")
-def follow_link() -> Response:
-    """Answer the offer to leave a running game for a link's: `switch` now, or else later."""
-    if "switch" not in request.form:
-        next_game.postpone_link()
-        return moves.back_to_game()
-    moves.require_current_step(KEY)
-    game = stored_games.load(KEY, SavedGame)
-    if game is None or next_game.linked_settings(game) is None:
-        raise IllegalMoveError("there is no link to follow")
-    _start(game, is_match=next_game.has_match_link())
+        raise IllegalMoveError(action)
     return moves.back_to_game()
 
 
 @blueprint.post("/coach")
 def coach() -> Response:
     """Turn the coach on or off. This is no move, so the game's open forms stay valid."""
-    chosen, wanted = preferences.load(), request.args.get("turn")
-    if wanted is None:  # A form that does not say which way can only switch what it saw.
-        moves.require_current_step(preferences.KEY)
-    is_on = not chosen.coach if wanted is None else wanted == "on"
+    chosen = preferences.load()
     if chosen.coach:
-        chosen = replace(chosen, last_coached_step=stored_games.step(KEY))
-    stored_games.save({preferences.KEY: replace(chosen, coach=is_on)})
+        chosen = replace(chosen, last_coached_step=stored_games.step(GAME))
+    stored_games.save({preferences.KEY: replace(chosen, coach=request.args.get("turn") == "on")})
     return moves.back_to_game()
-
-
-@blueprint.url_value_preprocessor
-def keep_settings(_endpoint: str | None, _values: object) -> None:
-    """Keep a link's or a form's settings. This runs first, before the database can fail."""
-    next_game.remember()
-
-
-@blueprint.app_template_global()
-def todays_deal_code() -> str:
-    """Give the home page and the start form the code of today's deal."""
-    return match.todays_code()
 
 
 @blueprint.app_template_global()
 def running_game_of_cherries() -> SavedGame | None:
     """Give the home page a game to resume. That page must also open while the database is down."""
-    if TIMED_OUT in request.environ:
-        return None
     try:
-        game = stored_games.load(KEY, SavedGame)
+        return None if TIMED_OUT in request.environ else CherriesPlayer().running_game
     except UnavailableError:
         return None
-    return game if game and not game.is_over else None
 
 
-def _play(game: SavedGame, move: Move) -> None:
-    """Save a move. A match that it finishes enters the record, in the same transaction."""
+def _play(player: CherriesPlayer, game: SavedGame, move: Move) -> None:
+    """Save a move. If it ends the game, a link that is still unanswered is offered next."""
     chosen = preferences.load()
-    saw_advice = chosen.coach or chosen.last_coached_step == stored_games.step(KEY)
+    saw_advice = chosen.coach or chosen.last_coached_step == stored_games.step(GAME)
     game = saved_game.play(game, move, secrets.randbelow, saw_advice)
-    if record.enters_record(game):
-        stored_games.save({KEY: game, record.KEY: record.with_match(_load_record(), game)})
-    else:
-        stored_games.save({KEY: game})
+    if game.is_over and g.page_query:
+        game, g.page_query = replace(game, next_link=g.page_query), {}
+    player.save(game)
 
 
-def _start(last: SavedGame | None, is_match: bool) -> None:
-    """Start what the form asks for. If it has errors, its page shows them beside what was typed."""
-    fixed_pot = QUICK_POT if "quick" in request.form else None
-    form = next_game.start_form(last, match.POT if is_match else fixed_pot)
-    if form.errors or (pot := form.cherries.data) is None:
+def _start(player: CherriesPlayer, *, is_for_later: bool) -> None:
+    """Start what the button asks for. If that cannot be, the next page shows why."""
+    form = StartForm(start_form.link_of_button(request.form, start_form.link_in(request.args)))
+    typed_deal, pot = form.deal.data or "", form.cherries.data
+    if form.errors or pot is None:
+        g.page_query = form.link
         return
-    typed_deal = form.deal.data or ""
-    if is_match:
-        _start_match(last, typed_deal)
+    if is_for_later:
+        player.postpone(form.link)
+    elif form.is_match:
+        player.start(saved_game.start_match(typed_deal, secrets.randbelow))
     else:
-        stored_games.save({KEY: saved_game.start_game(pot, typed_deal, secrets.randbelow, last)})
-    next_game.forget()
+        player.start(saved_game.start_game(pot, typed_deal, secrets.randbelow))
+    g.page_query = {}
 
 
-def _start_daily(last: SavedGame | None) -> None:
-    """Start the deal of the day. Any other code in the form waits for the next game."""
-    waiting_code = next_game.start_form(last).code
-    _start_match(last, match.todays_code())
-    if waiting_code in ("", match.todays_code()):
-        next_game.forget()
-    else:
-        next_game.postpone_link()
+def _table(game: SavedGame, **more: object) -> str:
+    """Render a game, running or over."""
+    coach = coaching_for(game, is_on=preferences.load().coach)
+    table = table_of(game, coach.advised_move, is_just_played=stored_games.was_just_saved(GAME))
+    unseen = None if game.is_over else unseen_cards(game, coach)
+    return _render("cherries/table.html", table=table, coach=coach, unseen=unseen, **more)
 
 
-def _start_match(last: SavedGame | None, typed_deal: str) -> None:
-    """Start a match. Only the first try at today's deal will enter the record."""
-    game = saved_game.start_match(typed_deal, secrets.randbelow, last)
-    so_far = _load_record()
-    if game.deal == so_far.daily_deal:
-        stored_games.save({KEY: replace(game, is_daily_replay=True)})
-    elif game.deal == match.todays_code():
-        stored_games.save({KEY: game, record.KEY: record.with_daily_begun(so_far)})
-    else:
-        stored_games.save({KEY: game})
-
-
-def _load_record() -> MatchRecord:
-    """Return this browser's record, which may be empty."""
-    return stored_games.load(record.KEY, MatchRecord) or MatchRecord()
+def _render(template: str, **values: object) -> str:
+    """Render a page, with what every page of cherries needs."""
+    return render_template(template, keys=KEYS, wording=wording, **values, **moves.page_state(GAME))

@@ -1,4 +1,4 @@
-"""What the console and the table both say."""
+"""The words of the game itself, most of which the console and the table share."""
 
 from webapp.blackjack import BLACKJACK
 from webapp.cherries.cards import Cards
@@ -23,6 +23,16 @@ def game_result(game: Game) -> str:
     """Name the winner of a finished game."""
     return (
         "The game is a draw." if game.winner is Winner.TIE else f"The {game.winner} won the game!"
+    )
+
+
+def endgame_hint(game: Game) -> str:
+    """Tell a newcomer what to think about in the first endgame, and remind them in the others."""
+    if game.rounds_played:
+        return "Draw, or stand? The computer will draw until it is over 15."
+    return (
+        f"After you, the computer draws from the same {len(game.deck)} cards until it is over 15. "
+        "So weigh your risk of going over 21 against its own."
     )
 
 

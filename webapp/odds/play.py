@@ -42,6 +42,11 @@ class Odds(NamedTuple):
         return gain if abs(gain) > TOLERANCE else 0.0
 
     @property
+    def best_expected(self) -> float:
+        """The average result of the better move."""
+        return self.stand.expected + max(0.0, self.gain)
+
+    @property
     def better_move_wins_less(self) -> bool:
         """Whether the better move is better only because it ties more often."""
         if not (self.hit and self.gain):

@@ -67,7 +67,7 @@ def _cookie_name(what: str) -> str:
 
 def redirect_with_note(note: Note, address: str) -> Response:
     """Answer a POST with a redirect, and leave a note for the page at its end."""
-    keep("note", f"{note.name}:{address}", NOTE_SECONDS)
+    keep("note", f"{note.name}:{address.partition('?')[0]}", NOTE_SECONDS)
     return redirect(address, 303)
 
 

@@ -1,6 +1,6 @@
 """What the player sees when a request cannot be met: what happened, and the way back."""
 
-from flask import Blueprint, current_app, render_template, request, url_for
+from flask import Blueprint, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import BadHost, HTTPException, ServiceUnavailable
@@ -18,7 +18,6 @@ TIMED_OUT = "blackjack.timed_out"
 EXPLANATIONS = {
     404: ("There is no such page", "Check the address. Your games are as you left them."),
     405: ("This address cannot be used that way", "Nothing changed. Use the buttons on the page."),
-    413: ("That was too large", "The server refused it unread, so nothing changed. Send less."),
     503: (
         "The checker is busy",
         "Your text was not checked. In a moment, reload this page to send it again, or go Back.",
@@ -85,6 +84,14 @@ def bad_host(_error: BadHost) -> ResponseReturnValue:
     return "The Host header is not valid.\n", 400, {"Content-Type": "text/plain"}
 
 
+@blueprint.app_errorhandler(413)
+def too_large(_error: HTTPException) -> ResponseReturnValue:
+    """Name the limit."""
+    limit = current_app.config["MAX_CONTENT_LENGTH"] // 1024
+    text = f"A form can send up to {limit} KB. The server refused this one, so nothing changed."
+    return _page("That was too large", text), 413
+
+
 @blueprint.app_errorhandler(HTTPException)
 def http_error(error: HTTPException) -> ResponseReturnValue:
     """Give every other error a page in the site's own words and look."""
@@ -113,5 +120,5 @@ def _game_with(note: Note) -> ResponseReturnValue:
 def _page(heading: str, text: str) -> str:
     """Render an error, with a link to the page that the request belonged to."""
     has_page = f"{request.blueprint}.page" in current_app.view_functions
-    back = url_for(".page", **(request.view_args or {})) if has_page else None
+    back = moves.page_address() if has_page else None
     return render_template("web/error.html", heading=heading, text=text, back=back)

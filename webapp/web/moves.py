@@ -35,13 +35,17 @@ def page_state(key: str) -> dict[str, Any]:
     }
 
 
+def page_address() -> str:
+    """Return the address of the page that a request belongs to, with any `g.page_query`."""
+    return url_for(".page", **(request.view_args or {}), **g.get("page_query", {}))
+
+
 def back_to_game(note: Note | None = None) -> Response:
     """Answer a POST with a redirect to the game's page, or with the game itself if that is wanted.
 
     `Prefer: return=representation` (RFC 7240) asks for the game, and so saves a round trip.
     """
-    arguments = request.view_args or {}
-    address = url_for(".page", **arguments)
+    arguments, address = request.view_args or {}, page_address()
     is_game = isinstance(current_app.blueprints.get(request.blueprint or ""), GameBlueprint)
     if not (is_game and _WANTS_THE_GAME.search(request.headers.get("Prefer", ""))):
         return browser_memory.redirect_with_note(note, address) if note else redirect(address, 303)

@@ -1,0 +1,120 @@
+"""What a page offers when no game is running: the ways to start, and the deals of the last week."""
+
+import math
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from flask import url_for
+
+from webapp.cherries import days
+from webapp.cherries.ending import marks_of
+from webapp.cherries.player import CherriesPlayer
+from webapp.cherries.start_form import StartForm
+from webapp.common.text import counted
+
+DAYS_SHOWN = 7
+
+
+class StartButton(NamedTuple):
+    """One way to start."""
+
+    kind: str
+    name: str
+    value: str
+    key: str
+    label: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """The start form, with its buttons."""
+
+    form: StartForm
+    address: str  # Where the form goes. It holds the link, which outlasts a form that fails.
+    buttons: list[StartButton]  # The full game is first, since Enter in a box presses that one.
+    gold: StartButton
+    is_for_link: bool  # Whether the gold button stands alone, and the others are folded.
+    day: str  # The day that the link is for, in words.
+    remark: str  # On an earlier try at the link's deal.
+
+
+class Day(NamedTuple):
+    """One day's deal."""
+
+    name: str
+    address: str
+    marks: str  # Of the first try, if there was one.
+    result: str
+
+
+def invitation_for(player: CherriesPlayer, form: StartForm) -> Invitation:
+    """Offer the three ways to start. The gold one is what a link asks for, or else a new deal."""
+    has_tried_today = player.first_try_at(days.todays_code()) is not None
+    on_deal = "Ten rounds, on this deal" if form.code else "Ten rounds, two minutes"
+    full, short, daily = buttons = [
+        StartButton("start", "action", "start", "N", "Full game", "The one that students write"),
+        StartButton("match", "match", "new", "M", "Play a match", on_deal),
+        StartButton("daily", "match", "daily", "T", "Today\u2019s deal", _about_today(player)),
+    ]
+    if form.link:
+        gold = short if form.is_match else full
+    elif player.game and not player.game.is_match:
+        gold = full
+    else:
+        gold = short if has_tried_today and not player.can_resume_today else daily
+    day = days.day_of(form.code) if form.is_match else None
+    return Invitation(
+        form,
+        url_for("cherries.page", **form.link),  # type: ignore[arg-type]
+        buttons,
+        gold,
+        is_for_link=bool(form.link) and not form.errors,
+        day=_name_of(day) if day else "",
+        remark=_about_earlier_try(player, form),
+    )
+
+
+def _about_today(player: CherriesPlayer) -> str:
+    """Say what the button for today's deal does."""
+    if player.can_resume_today:
+        return "Go on where you left it"
+    return "Again, for practice" if player.first_try_at(days.todays_code()) else "Ten puzzles"
+
+
+def _about_earlier_try(player: CherriesPlayer, form: StartForm) -> str:
+    """Say what it means that the player has been on a deal before, if they have."""
+    if form.is_match and form.code == days.todays_code() and player.can_resume_today:
+        return "You have begun this deal, and will go on where you left it."
+    if form.code and player.first_try_at(form.code):
+        return "You have played on this deal before, so this try is only for practice."
+    return ""
+
+
+def last_days(player: CherriesPlayer) -> list[Day]:
+    """List the latest days, today first, with how the first try at each went."""
+    listed = []
+    for day in (days.today() - timedelta(days=ago) for ago in range(DAYS_SHOWN)):
+        tried = player.first_try_at(code := days.code_of(day))
+        right = tried.rounds_right if tried else ()
+        result = (
+            f"{sum(right)} of {len(right)} right" if right else "Tried" if tried else "Not played"
+        )
+        address = url_for("cherries.page", deal=code, match=1)
+        listed.append(Day(_name_of(day), address, marks_of(right) if right else "", result))
+    return listed
+
+
+def time_until_next_deal() -> str:
+    """Say how many hours today's deal lasts."""
+    hours = days.seconds_until_tomorrow() / 3600
+    return (
+        "less than an hour" if hours < 1 else f"about {counted(math.floor(hours + 1 / 2), 'hour')}"
+    )
+
+
+def _name_of(day: date) -> str:
+    """Name a day, such as "Monday 1 March"."""
+    year = "" if day.year == days.today().year else f" {day.year}"
+    return "Today" if day == days.today() else f"{day:%A} {day.day} {day:%B}{year}"
