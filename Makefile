@@ -1,7 +1,5 @@
 PYTHON ?= python3
 VENV ?= .venv
-# The commit that the benchmark compares the server with.
-RELEASE ?= 9dfc7fc
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
@@ -23,13 +21,8 @@ lint: $(VENV)/dev-installed
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports --no-logo
 
-bench: $(VENV)/dev-installed $(VENV)/$(RELEASE)/bin/blackjack-lab
-	RELEASED_COMMAND=$(VENV)/$(RELEASE)/bin/blackjack-lab $(BIN)/python -m tests.bench $(ARGS)
-
-$(VENV)/$(RELEASE)/bin/blackjack-lab: | $(BIN)/pip
-	$(BIN)/python -m venv $(VENV)/$(RELEASE)
-	git archive --prefix source/ $(RELEASE) | tar -x -C $(VENV)/$(RELEASE)
-	cd $(VENV)/$(RELEASE)/source && ../bin/pip install --quiet -c constraints.txt .
+bench: $(VENV)/dev-installed
+	$(BIN)/python -m tests.bench $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -11,7 +11,7 @@ from tests.bench.client import Connection, play
 from tests.bench.growth import fill, timed_move
 from tests.bench.load import port_of, together
 from tests.bench.moves import side_by_side
-from tests.support.games import after_rounds, on_deal
+from tests.support.games import after_rounds, as_saved, on_deal
 from tests.support.postgres import Postgres
 from tests.support.servers import Server
 from webapp import create_app
@@ -39,12 +39,12 @@ def on_database(name):
 
     with tempfile.TemporaryDirectory() as folder:
         app = create_app(folder)
-        fill(app, 99_700, after_rounds(0))
+        fill(app, 99_700, as_saved(after_rounds(0)))
         for cards in range(4):
-            fill(app, 75, on_deal("week3", cards, rounds=3 * cards))
+            fill(app, 75, as_saved(on_deal("week3", cards, rounds=3 * cards)))
         client, move = (
             app.test_client(),
-            timed_move(app, "cherries", after_rounds(0), b"&action=draw"),
+            timed_move(app, "cherries", as_saved(after_rounds(0)), b"&action=draw"),
         )
         ratio, detail = side_by_side(load_the_page, move, 100)
         app.extensions["store"].close()

@@ -47,7 +47,7 @@ async def play(port, seconds, delay=0.0, pace=0.0):
     end = time.perf_counter() + seconds
     while (began := time.perf_counter()) < end:
         page = await player.request(b"POST", b"/cherries/", [200, 303], cherries_move(page))
-        if player.status == 303:  # The server does not know `Prefer`.
+        if player.status == 303:  # Bare Flask does not know `Prefer`.
             page = await player.request(b"GET", b"/cherries/", [200])
         if b'id="note"' in page:
             raise ConnectionError("the move did not count")

@@ -7,9 +7,10 @@ import time
 from pathlib import Path
 
 from tests.bench.moves import Seat, guard, side_by_side
-from tests.support.games import after_rounds, dialogue_after, played
+from tests.support.games import after_rounds, as_saved, dialogue_after, played
 from webapp import create_app
 from webapp.advisor.assignment import Level
+from webapp.cherries.first_try import key_of, summary_of
 from webapp.sessions.schema import entries, players
 from webapp.web import stored_games
 
@@ -28,8 +29,10 @@ def timed_move(app, key, state, fields):
 
 
 def fill(app, count, game):
+    """Store many players, each with a game, and with it as their first try."""
     ids, now = [secrets.token_hex(32) for _ in range(count)], int(time.time())
-    rows = {"cherries": json.dumps(stored_games.encode(game))}
+    states = {"cherries": game, key_of(game.deal): summary_of(game, now)}
+    rows = {name: json.dumps(stored_games.encode(states[name])) for name in states}
     with app.extensions["store"].database.engine.begin() as connection:
         connection.execute(players.insert(), [{"id": id_, "last_seen": now} for id_ in ids])
         for name, text in rows.items():
@@ -46,7 +49,7 @@ def measure():
 
     with tempfile.TemporaryDirectory() as folder:
         app, crowded = create_app(Path(folder, "a")), create_app(Path(folder, "b"))
-        first, late = after_rounds(0), played(after_rounds(999), "continue")
+        first, late = map(as_saved, (after_rounds(0), played(after_rounds(999), "continue")))
         fill(crowded, 100_000, first)
         pairs = {
             "Move after 750 lines of games": (answer_after(GAME * 108), answer_after("")),

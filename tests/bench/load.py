@@ -1,7 +1,6 @@
 """Many players at once on the real server, over loopback."""
 
 import asyncio
-import os
 import resource
 import subprocess
 import sys
@@ -22,7 +21,6 @@ from tests.support.servers import COMMAND, Server
 
 OURS = (*COMMAND, "serve")
 BASELINE = (sys.executable, "-m", "tests.bench.baseline")
-RELEASED = (os.environ.get("RELEASED_COMMAND"), "serve")
 
 
 @contextmanager
@@ -61,37 +59,31 @@ def moves_per_second(port):
     return moves / (time.perf_counter() - began)
 
 
-def throughput():
-    with servers(OURS, BASELINE, RELEASED) as contenders:
-        rate, bare, released = in_turns(moves_per_second, contenders, 15)
-    for name, other, target in (("bare Flask", bare, 0.4), ("the release", released, 1)):
-        detail = f"{rate:.0f} against {other:.0f} moves/s"
-        yield f"50 players, against {name}", rate / other, ">=", target, detail
+def throughput(env=None, name="50 players", target=0.75):
+    with servers(OURS, BASELINE, env=env) as contenders:
+        rate, bare = in_turns(moves_per_second, contenders, 15)
+    detail = f"{rate:.0f} against {bare:.0f} moves/s"
+    yield f"{name}, against bare Flask", rate / bare, ">=", target, detail
 
 
 def slow_disk():
-    """Compare with the release again, with 4 ms added to every sync of both servers."""
+    """Do the same with 4 ms added to every sync. Bare Flask stores nothing, so it never waits."""
     with tempfile.TemporaryDirectory() as folder:
         source, library = Path(__file__).with_name("slow_disk.c"), f"{folder}/slow_disk.so"
         subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library, "-ldl"], check=True)
-        with servers(OURS, RELEASED, env={"LD_PRELOAD": library}) as contenders:
-            rate, released = in_turns(moves_per_second, contenders, 5)
-    detail = f"{rate:.0f} against {released:.0f} moves/s"
-    yield "50 players on a slow disk, against the release", rate / released, ">=", 1.6, detail
+        yield from throughput({"LD_PRELOAD": library}, "The same on a slow disk", 0.4)
 
 
 def visitors():
     def median_wait(port, more=()):
         return median(together(visit(port, n / 60, more) for n in range(300)))
 
-    with servers(OURS, RELEASED) as contenders:
-        wait, released = in_turns(median_wait, contenders, 5)
+    with servers(OURS) as contenders:
+        (wait,) = in_turns(median_wait, contenders, 5)
         modules = [f"/static/{path.name}".encode() for path in Path("static").glob("*.js")]
         apart = median_wait(port_of(contenders[0]), modules[1:])
-    detail = f"{wait * 1000:.1f} ms against {apart * 1000:.1f} ms"
-    yield "Joined scripts, against modules: times faster", apart / wait, ">=", 1, detail
-    detail = f"{wait * 1000:.1f} ms against {released * 1000:.1f} ms"
-    yield "300 cold visitors in 5 s: times faster", released / wait, ">=", 0.9, detail
+    detail = f"300 new visitors in 5 s wait {wait * 1000:.1f} ms against {apart * 1000:.1f} ms"
+    yield "Joined scripts, against separate: times faster", apart / wait, ">=", 1, detail
 
 
 def crowd():

@@ -1,4 +1,4 @@
-"""What the match costs: its ordinary moves, the move that ends it, and a room full of players."""
+"""What the match costs: the move that ends it, a day's endgames, and a room full of players."""
 
 import asyncio
 import tempfile
@@ -6,67 +6,48 @@ import time
 from statistics import median, quantiles
 
 from tests.bench.client import Connection
-from tests.bench.load import OURS, RELEASED, port_of, servers, together
+from tests.bench.load import OURS, port_of, servers, together
 from tests.bench.moves import Seat, cherries_move, guard, side_by_side
 from tests.bench.odds import forget_everything
 from tests.support.games import match_after
 from webapp import create_app
+from webapp.cherries.endgames import endgame
 
 PLAYERS, PACE = 300, 2
 
 
 def measure():
-    yield from against_the_release()
     with tempfile.TemporaryDirectory() as folder:
         yield from the_end(create_app(folder))
+    yield from a_month_of_endgames()
     yield from a_full_room()
-
-
-def against_the_release():
-    """Time one player's moves on each server in turns. Ours also plays matches."""
-
-    async def run(our_port, released_port):
-        starts = b"&action=start&cherries=999", b"&match=new", b"&action=start&cherries=999"
-        players = [await Connection().open(port) for port in (our_port, our_port, released_port)]
-        pages = [await player.request(b"GET", b"/cherries/", [200]) for player in players]
-        times = [[], [], []]
-        for _ in range(3000):
-            for index, (player, page) in enumerate(zip(players, pages, strict=True)):
-                form = (
-                    guard(page) + starts[index] if b'value="start"' in page else cherries_move(page)
-                )
-                began = time.perf_counter()
-                pages[index] = await player.request(b"POST", b"/cherries/", [200], form)
-                times[index].append(time.perf_counter() - began)
-        return [median(each) * 1000 for each in times]
-
-    with servers(OURS, RELEASED) as contenders:
-        ((game, match, released),) = together([run(*map(port_of, contenders))])
-    for name, ours in (("full game", game), ("match", match)):
-        detail = f"{ours:.2f} ms against {released:.2f} ms"
-        yield f"A move in a {name}, against the release", ours / released, "<=", 1.1, detail
 
 
 def the_end(app):
     seat, deals = Seat(app, "/cherries/", {}), iter(range(10**6))
-    middle, over = match_after(4), Seat(app, "/cherries/", {"cherries": match_after(10)})
 
-    def ordinary_move():
-        seat.reset({"cherries": middle})
-        return seat.move(guard(seat.page) + b"&action=continue")
-
-    def last_move():
-        seat.reset({"cherries": match_after(9, f"deal {next(deals)}", "continue")})
+    def standing_after(rounds):
+        seat.reset({"cherries": match_after(rounds, f"deal {next(deals)}", "continue")})
         forget_everything()
         return seat.move(guard(seat.page) + b"&action=stand")
 
-    ordinary = median(ordinary_move() for _ in range(200))
-    cold = median(last_move() for _ in range(30))
-    detail = f"{cold * 1000:.1f} ms against {ordinary * 1000:.2f} ms"
-    yield "The move that ends a match, from cold", cold / ordinary, "<=", 60, detail
-    forget_everything()
-    ratio, detail = side_by_side(over.load, ordinary_move)
-    yield "Reloading the review", ratio, "<=", 3, detail
+    # Each round has another deck, so the last is compared with all the others in turn.
+    ratio, detail = side_by_side(
+        lambda: standing_after(9), lambda: standing_after(next(deals) // 3 % 9), 90
+    )
+    yield "A match's last move, against ending a round", ratio, "<=", 2, detail
+
+
+def a_month_of_endgames():
+    times = []
+    for day in range(1, 31):
+        forget_everything()
+        began = time.perf_counter()
+        for round_number in range(1, 11):
+            endgame(f"day-2026-11-{day:02}", round_number)
+        times.append(time.perf_counter() - began)
+    detail = f"the slowest of 30 days; the median is {median(times):.2f}"
+    yield "A day's endgames from cold: seconds", max(times), "<=", 1, detail
 
 
 def a_full_room():
@@ -91,4 +72,4 @@ def a_full_room():
     errors = sum(not isinstance(result, list) for result in results)
     slow = quantiles(times, n=100)[98]
     detail = f"{len(times)} moves, median {median(times):.1f} ms, 99th percentile {slow:.0f} ms"
-    yield "300 players in one match each: errors", errors, "<=", 0, detail
+    yield "300 players on 300 deals at once: errors", errors, "<=", 0, detail

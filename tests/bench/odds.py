@@ -23,7 +23,13 @@ from webapp.cherries.cards import points
 from webapp.cherries.rules import new_game
 from webapp.web.preferences import Preferences
 
-ODDS_MODULES = ("webapp.odds", advisor.__name__, calculator.__name__, cherries.__name__)
+ODDS_MODULES = (
+    "webapp.odds",
+    advisor.__name__,
+    calculator.__name__,
+    cherries.__name__,
+    "webapp.cherries.endgames",
+)
 DECK = tuple(range(52))
 
 
