@@ -33,7 +33,7 @@ def the_end(app):
 
     # Each round has another deck, so the last is compared with all the others in turn.
     ratio, detail = side_by_side(
-        lambda: standing_after(9), lambda: standing_after(next(deals) // 3 % 9), 90
+        lambda: standing_after(9), lambda: standing_after(1 + next(deals) // 3 % 8), 90
     )
     yield "A match's last move, against ending a round", ratio, "<=", 2, detail
 
