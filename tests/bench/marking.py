@@ -29,7 +29,7 @@ def marked(folder, mode="--overwrite"):
             with suppress(psutil.Error):
                 everyone = [marking, *marking.children(recursive=True)]
                 most = max(most, sum(process.memory_info().rss for process in everyone))
-                marking.wait(0.25)
+                marking.wait(1)  # Looking takes processor time too.
     return time.perf_counter() - began, most
 
 

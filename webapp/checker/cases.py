@@ -212,7 +212,8 @@ def case_of_games(level: Level, name: str, about: str, games: Sequence[coverage.
     )
 
 
-def joined(level: Level, cases: Iterable[Case]) -> Case:
+@lru_cache(maxsize=12)
+def joined(level: Level, cases: tuple[Case, ...]) -> Case:
     """Make one case of several, by asking for another game where each would end."""
     return _case(level, "joined", "", _in_a_row(case.answers[:-1] for case in cases))
 

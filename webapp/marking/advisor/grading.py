@@ -17,7 +17,7 @@ from webapp.checker.cases import Case, case_of_games, cases_for, joined
 from webapp.checker.comparison import Report, detect_level
 from webapp.marking.advisor.mistakes import Mistake, MistakeKind, diagnosed, mistakes_in
 from webapp.marking.advisor.one_case import CaseResult, Remark, judge_piped, judge_typed
-from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT, Command, Ending, Run
+from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT, MAX_OUTPUT_BYTES, Command, Ending, Run
 
 # These three are multiples of the time limit.
 SHORT_TIMEOUT = 0.125
@@ -100,14 +100,15 @@ class Grader:
         """Run the cases of a level that count."""
         cases = [*filter(self._options.counts, cases_for(level, self._options.seed))]
         counted = self._run_all(level, [case for case in cases if case.is_fixed_and_short])
-        randoms = [case for case in cases if case.is_random]
-        if randoms and (passed := self._pass_through_pipe(level, joined(level, randoms), counted)):
-            counted += [passed._replace(case=case) for case in randoms]
-        else:
-            counted += self._run_all(level, randoms)
-        for case in (case for case in cases if case.games):
-            passed = self._pass_through_pipe(level, case, counted)
-            counted.append(passed or self._run_long(level, case, counted))
+        others = sorted((case for case in cases if not case.is_fixed_and_short), key=_is_long)
+        for batch in _in_batches(others):
+            if passed := self._pass_through_pipe(level, joined(level, batch), counted):
+                counted += [passed._replace(case=case) for case in batch]
+                continue
+            counted += self._run_all(level, [*filterfalse(_is_long, batch)])
+            for case in filter(_is_long, batch):
+                passed = self._pass_through_pipe(level, case, counted)
+                counted.append(passed or self._run_long(level, case, counted))
         return Grade(level, counted, mistakes_in(counted), self._remarks(level, counted))
 
     def with_uncounted(self, grade: Grade) -> list[CaseResult]:
@@ -197,6 +198,20 @@ class Grader:
             del examples[Remark.ON_STANDARD_ERROR]
         has_skipped = any(result.run.ending is Ending.SKIPPED for result in results)
         return [*examples, Remark.CASES_SKIPPED] if has_skipped else [*examples]
+
+
+def _is_long(case: Case) -> bool:
+    """Say whether a case is one of those that try many games."""
+    return bool(case.games)
+
+
+def _in_batches(cases: list[Case]) -> list[tuple[Case, ...]]:
+    """Group cases whose output fits into one run. Starting the sandbox is most of a run's cost."""
+    batches: list[tuple[Case, ...]] = []
+    for case in cases:
+        fits = batches and sum(len(each.output) for each in (*batches[-1], case)) < MAX_OUTPUT_BYTES
+        batches.append((*batches.pop(), case) if fits else (case,))
+    return batches
 
 
 def _games_that_show(result: CaseResult, known: set[str]) -> dict[str, int]:

@@ -25,8 +25,8 @@ from webapp.marking.runner.runs import (
 
 ROWS, COLUMNS = 200, 200
 SILENCE_SECONDS = 0.2  # If it is unclear whether a program waits, this much silence says it does.
-# The pause between two looks at a program. It doubles each time, up to POLL_SECONDS.
-FIRST_PAUSE, PAUSE_AFTER_OUTPUT = 0.004, 0.00005
+# The pause before the first look at a program that has printed. It doubles up to POLL_SECONDS.
+PAUSE_AFTER_OUTPUT = 0.00005
 # What a person tries on a program that is done but keeps its window open.
 CLOSING_KEYS = ("\n", "\n", "0\n", "q\n")
 CTRL_D = (
@@ -118,7 +118,7 @@ class Terminal:
 
     def _collect_until_waiting(self, streams: dict[int, bytes], prompt: str | None) -> None:
         """Take turns at collecting output, looking at the program, and checking the limits."""
-        pause, asleep_at_last_output = FIRST_PAUSE, 0.0
+        pause, asleep_at_last_output = POLL_SECONDS, 0.0
         while not self.has_ended and self.waiting is Waiting.NO:
             if self._collect(streams, pause):
                 pause, asleep_at_last_output = PAUSE_AFTER_OUTPUT, self._limits.seconds_asleep
