@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from unittest.mock import patch
 
 import psutil
@@ -139,7 +139,8 @@ def test_a_child_that_changes_its_parent_during_the_sweep_is_ended_too(in_worker
 def test_stopping_the_grader_stops_the_program(stop):
     def sleeping():
         below = psutil.Process(grader.pid).children(recursive=True)
-        return [process.name() for process in below].count("sleep") == 2 and below
+        with suppress(psutil.NoSuchProcess):  # The trial of the sandbox ends at once.
+            return [process.name() for process in below].count("sleep") == 2 and below
 
     program = "sh", "-c", "setsid sleep 60 & exec sleep 60"
     with subprocess.Popen(
