@@ -1,11 +1,10 @@
 // Shows what became of each press: waiting to be sent, ignored, or dropped with a reason.
-import { byId } from "./page.js";
 
 const HINT_MS = 1500;
 const READING_MS = 4000;  // A reason stays at least this long, however quickly the player goes on.
 const MOST_NAMES = 6;
 
-export function showSending(names, linkName, isStalled) {
+function showSending(names, linkName, isStalled) {
   document.documentElement.classList.toggle("is-sending", names.length > 0 && !isStalled);
   const sending = byId("sending");
   if (!sending) return;
@@ -16,7 +15,7 @@ export function showSending(names, linkName, isStalled) {
   sending.textContent = names.length ? `${isStalled ? "Waiting" : "Sending"}: ${list}` : "";
 }
 
-export function showTrouble(text, { canRetry = false } = {}) {
+function showTrouble(text, { canRetry = false } = {}) {
   if (!byId("trouble")) return;
   // A screen reader would read the same text again at each retry.
   if (byId("trouble-text").textContent !== text) byId("trouble-text").textContent = text;
@@ -26,19 +25,19 @@ export function showTrouble(text, { canRetry = false } = {}) {
   byId("dismiss").textContent = canRetry ? "Discard" : "Close";
 }
 
-export function hideTrouble() {
+function hideTrouble() {
   if (!byId("trouble")) return;
   byId("trouble").hidden = true;
   byId("trouble-text").textContent = "";
 }
 
-export function clearOldTrouble() {
+function clearOldTrouble() {
   byId("ignored")?.replaceChildren();
   if (performance.now() - byId("trouble")?.dataset.since > READING_MS) hideTrouble();
 }
 
 // Says briefly why a press was ignored.
-export function showHint(text) {
+function showHint(text) {
   const words = document.createElement("span");
   words.className = "pill";
   words.textContent = text;

@@ -1,14 +1,12 @@
 // Makes a control with data-copies copy the text of the element that it names.
-import { showHint } from "./banners.js";
-import { byId } from "./page.js";
 
-export function copyOnRequest() {
+function copyOnRequest() {
   addEventListener("click", async (event) => {
     if (!event.target.matches("[data-copies]")) return;
     event.preventDefault();
     const source = byId(event.target.dataset.copies);
     getSelection().selectAllChildren(source);
-    const isCopied = await copy(source.textContent).catch(() => false);
+    const isCopied = await copyText(source.textContent).catch(() => false);
     byId("not-copied").hidden = isCopied;
     if (isCopied) showHint("Copied. Paste it into a message.");
     else source.scrollIntoView({ block: "center" });
@@ -16,7 +14,7 @@ export function copyOnRequest() {
 }
 
 // Only HTTPS pages have navigator.clipboard. The older command also works on a lab's plain HTTP.
-async function copy(text) {
+async function copyText(text) {
   if (!navigator.clipboard) return document.execCommand("copy");
   await navigator.clipboard.writeText(text);
   return true;

@@ -1,14 +1,11 @@
 // Turns clicks, taps and keys into presses for the queue. A double click or a held key counts once.
-import { showHint } from "./banners.js";
-import { byId, focusNextStep } from "./page.js";
-import { pressOfButton, pressOfKey } from "./queue.js";
 
 // Presses 500 ms apart are a double click, and presses 550 ms apart are not.
 const DOUBLE_CLICK_MS = 525;
 const FINGER_PIXELS = 50;
 const CONTROLS = "button, a, summary";
 
-export function listenToPresses(queue) {
+function listenToPresses(queue) {
   ignoreSecondClicks();
   ignoreSecondEnters();
   listenToClicks(queue);
@@ -24,17 +21,17 @@ export function listenToPresses(queue) {
 }
 
 // Returns the Latin letter of a key. On a layout such as Greek, that goes by the key's position.
-export function letterOf({ key, code }) {
+function letterOf({ key, code }) {
   if (/^[a-z]$/i.test(key)) return key.toUpperCase();
   const isLatinLayout = /^[\p{Script=Latin}'"]/u.test(key);  // Dvorak has ' in the place of Q.
   return !isLatinLayout && /^Key[A-Z]$/.test(code) ? code[3] : null;
 }
 
-export function hasModifier(event) {
+function hasModifier(event) {
   return event.ctrlKey || event.metaKey || event.altKey;
 }
 
-function ignore(event, hint) {
+function ignorePress(event, hint) {
   event.preventDefault();
   event.stopImmediatePropagation();
   showHint(hint);
@@ -49,7 +46,7 @@ function ignoreSecondClicks() {
     const { clientX: x, clientY: y, timeStamp: time } = event;
     const control = event.target.closest(CONTROLS);
     if (first && time - first.time < DOUBLE_CLICK_MS && isSamePlace(first, x, y, control)) {
-      ignore(event, "A double click counts once.");
+      ignorePress(event, "A double click counts once.");
       if (control?.value === "quit") first.time = time;
       if (document.activeElement.matches("body, a")) focusNextStep();  // The click took it away.
     } else if (control?.matches("main :not([data-repeats])")) {
@@ -84,8 +81,8 @@ function ignoreSecondEnters() {
     }
     const isSecond = first?.place === target && timeStamp - first.time < DOUBLE_CLICK_MS;
     const alwaysCounts = target.matches("[data-repeats]") || (target.id === "answer" && target.value);
-    if (event.repeat) ignore(event, "A held key counts once.");
-    else if (isSecond && !alwaysCounts) ignore(event, "A double Enter counts once.");
+    if (event.repeat) ignorePress(event, "A held key counts once.");
+    else if (isSecond && !alwaysCounts) ignorePress(event, "A double Enter counts once.");
     else first = { time: timeStamp, place: target };
   }, { capture: true });
 }
@@ -98,7 +95,7 @@ function listenToClicks(queue) {
     if (control.id === "retry") queue.send();
     else if (control.id === "dismiss") queue.clear();
     else if (control.matches("[data-dismisses]")) dismissBanner(event, control);
-    else if (control.form?.method === "post" && byId("game")) submit(event, control, queue);
+    else if (control.form?.method === "post" && byId("game")) submitInPlace(event, control, queue);
     else if (control.href && queue.length && !hasModifier(event) && !event.shiftKey) {
       event.preventDefault();
       queue.followWhenEmpty(control);
@@ -111,7 +108,7 @@ function dismissBanner(event, control) {
   control.closest(".note").remove();
 }
 
-function submit(event, button, queue) {
+function submitInPlace(event, button, queue) {
   event.preventDefault();
   if (event.detail && !button.closest(".felt")) focusNextStep();  // So that Enter plays on.
   if (button.matches("[data-scrolls-up]")) scrollTo(0, 0);  // What it brings is on the table.

@@ -1,13 +1,9 @@
 // Starts the other scripts. Both games are fully playable without any of them, and the rules of
 // neither are here: every move is a form that goes to the server.
-import { copyOnRequest } from "./copy.js";
-import { listenToPresses } from "./input.js";
-import { clearAfterForget, keepTheFocus, renewAfterBack, renewWhenExpired } from "./page.js";
-import { runPicker } from "./picker.js";
-import { PressQueue } from "./queue.js";
-import { revealComputersTurns } from "./reveal.js";
-import { keepSwitches } from "./switches.js";
-import { updateToolsInPlace } from "./tools.js";
+//
+// webapp/web/assets.py joins the scripts of this folder in one block, with this one last. So each
+// can call the functions of the others, and no two may define the same name. Use no `var`, which
+// would leave the block and become global.
 
 // A browser that lacks any of these gets the plain forms.
 const needed = [

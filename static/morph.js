@@ -1,7 +1,7 @@
 // Makes one element look like another, reusing the nodes that it has. A reused node keeps its
 // focus, its scroll position and whatever has been typed into it.
 
-export function morph(old, fresh) {
+function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
   } else if (!old.hasAttribute("data-keep")) {

@@ -1,15 +1,14 @@
 // Puts the server's HTML in place of the page's, and looks after the focus and screen readers.
-import { morph } from "./morph.js";
 
 const TIMEOUT_MS = 10000;  // How long an answer from the server is waited for.
 const FORGOTTEN_KEY = "forgotten";
 
-export function byId(id) {
+function byId(id) {
   return document.getElementById(id);
 }
 
 // Returns the page that the server sends. Throws if there is none that settles what happened.
-export async function fetchPage(address, options = {}) {
+async function fetchPage(address, options = {}) {
   const stopper = new AbortController();
   const timer = setTimeout(() => stopper.abort(), TIMEOUT_MS);
   try {
@@ -24,7 +23,7 @@ export async function fetchPage(address, options = {}) {
   }
 }
 
-export function showPage(fresh) {
+function showPage(fresh) {
   dispatchEvent(new Event("beforepageupdate"));
   const focused = document.activeElement;
   const wasOnMainButton = focused.matches("#move .primary");
@@ -39,7 +38,7 @@ export function showPage(fresh) {
 }
 
 // On a touch screen the advisor's input is passed over, so that no keyboard rises over the cards.
-export function focusNextStep() {
+function focusNextStep() {
   const input = matchMedia("(pointer: coarse)").matches ? [] : ["#answer"];
   for (const place of ["#move [aria-invalid]", "#move .primary", ...input, "#ending", "#status"]) {
     const element = document.querySelector(place);
@@ -49,27 +48,27 @@ export function focusNextStep() {
   dispatchEvent(new Event("focusmoved"));
 }
 
-export function keepTheFocus() {
+function keepTheFocus() {
   addEventListener("DOMContentLoaded", focusNextStep);
   addEventListener("animationend", ({ target }) => {
     if (target.matches(".after-result") && document.activeElement.id === "status") focusNextStep();
   });
 }
 
-export function announceChanges() {
+function announceChanges() {
   const parts = document.querySelectorAll("#main [data-announce], #move .error");
   announce([...parts].map((part) => part.textContent).join(" "));
 }
 
 // A new node is spoken even if its words are the same as the last.
-export function announce(text) {
+function announce(text) {
   const words = document.createElement("span");
   words.textContent = text.replace(/\s+/g, " ").trim();
   byId("announcer")?.replaceChildren(words);
 }
 
 // Some browsers show a kept copy on Back, whatever the server said. It stays hidden until renewed.
-export function renewAfterBack() {
+function renewAfterBack() {
   const root = document.documentElement;
   const isPrivate = () => Boolean(byId("game") || byId("note"));
   const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
@@ -86,7 +85,7 @@ export function renewAfterBack() {
 }
 
 // The tab in which the games were forgotten tells the others, through a change of localStorage.
-export function clearAfterForget() {
+function clearAfterForget() {
   addEventListener("DOMContentLoaded", () => {
     if (byId("note")?.dataset.note !== "forgotten") return;
     try {
@@ -103,7 +102,7 @@ export function clearAfterForget() {
 
 // The page of today's deal is loaded again when the day has turned. A timer alone would not do,
 // since it stops while a phone sleeps.
-export function renewWhenExpired() {
+function renewWhenExpired() {
   const loadedAt = Date.now();
   setInterval(() => {
     const seconds = document.querySelector("[data-expires-in]")?.dataset.expiresIn;

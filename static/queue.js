@@ -3,26 +3,24 @@
 // A press is { name, findButton, fields }. It looks for its button only when its turn comes, so it
 // is sent with the hidden step field from the previous press's response. `fields` holds whatever had
 // been typed or chosen in the button's form at the time of the press.
-import { clearOldTrouble, hideTrouble, showHint, showSending, showTrouble } from "./banners.js";
-import { byId, fetchPage, focusNextStep, showPage } from "./page.js";
 
 const RETRY_MS = 3000;
 
-export function pressOfButton(button) {
+function pressOfButton(button) {
   const meaning = meaningOf(button);
   const visibleFields = [...button.form.elements].filter((field) => field.matches("select, [type=text]"));
   return {
     name: button.dataset.name ?? button.firstChild.textContent.trim(),
-    findButton: () => buttons().find((other) => meaningOf(other) === meaning),
+    findButton: () => formButtons().find((other) => meaningOf(other) === meaning),
     fields: visibleFields.map((field) => [field.name, field.value]),
   };
 }
 
-export function pressOfKey(letter, name) {
-  return { name, findButton: () => buttons().find((other) => other.dataset.key === letter), fields: [] };
+function pressOfKey(letter, name) {
+  return { name, findButton: () => formButtons().find((other) => other.dataset.key === letter), fields: [] };
 }
 
-export class PressQueue {
+class PressQueue {
   #presses = [];  // The first one is under way, or has failed.
   #request = null;  // That of the first press. A retry sends the very same one.
   #link = null;  // One that was clicked, and waits for the presses.
@@ -86,7 +84,7 @@ export class PressQueue {
     while ((this.#request ??= this.#nextRequest())) {
       const request = this.#request;
       this.#show();
-      const fresh = await post(request).catch(() => null);
+      const fresh = await postPress(request).catch(() => null);
       if (request !== this.#request) continue;  // The player has given it up meanwhile.
       if (!fresh) break;
       this.#confirm(fresh);
@@ -147,7 +145,7 @@ export class PressQueue {
     const names = this.#presses.map((press) => press.name);
     showSending(names, this.#link?.name, !this.#isSending);
     const pressed = this.#presses.map((press) => press.findButton());
-    for (const button of buttons()) {
+    for (const button of formButtons()) {
       const count = pressed.filter((other) => other === button).length;
       if (count) button.dataset.waiting = count;
       else delete button.dataset.waiting;
@@ -160,7 +158,7 @@ export class PressQueue {
   }
 }
 
-function buttons() {
+function formButtons() {
   return [...document.querySelectorAll("main button")].filter((button) => button.form);
 }
 
@@ -183,6 +181,6 @@ function requestFor(button, fields) {
   return { address: button.getAttribute("formaction") ?? button.form.getAttribute("action"), body };
 }
 
-function post({ address, body }) {
+function postPress({ address, body }) {
   return fetchPage(address, { method: "POST", body, headers: { Prefer: "return=representation" } });
 }

@@ -1,12 +1,11 @@
 // Shows the computer's turn in cherries card by card. The page already holds the finished round,
 // and this only hides parts of it for a moment, so no press ever has to wait.
-import { announce, announceChanges, byId, focusNextStep } from "./page.js";
 
 const FIRST_CARD_MS = 250;
 const AFTER_BUST_MS = 800;  // Time to see the human's own last card first.
 const CARD_MS = 500;
 
-export function revealComputersTurns(queue) {
+function revealComputersTurns(queue) {
   let finish = null;  // Ends the turn that is being shown.
 
   function skip() {
@@ -17,7 +16,7 @@ export function revealComputersTurns(queue) {
   addEventListener("beforepageupdate", skip);
   addEventListener("pageupdate", () => {
     const isWanted = matchMedia("(prefers-reduced-motion: no-preference)").matches;
-    if (isWanted && !queue.length && byId("computer-hand")?.dataset.turn) finish = reveal(skip);
+    if (isWanted && !queue.length && byId("computer-hand")?.dataset.turn) finish = revealTurn(skip);
   });
   addEventListener("click", skip, { capture: true });
   addEventListener("keydown", (event) => {
@@ -29,16 +28,16 @@ export function revealComputersTurns(queue) {
 }
 
 // Starts to show the turn, and calls `onEnd` after its last card. Returns a function that ends it.
-function reveal(onEnd) {
+function revealTurn(onEnd) {
   const [game, hand] = [byId("game"), byId("computer-hand")];
   const turn = JSON.parse(hand.dataset.turn);
   const texts = [...game.querySelectorAll("[data-during-reveal]")].map((part) => [part, part.textContent]);
   const wait = byId("human-side").matches(".bust") ? AFTER_BUST_MS : FIRST_CARD_MS;
-  const timers = turn.map((card, index) => setTimeout(showCards, wait + index * CARD_MS, index + 1, card));
+  const timers = turn.map((card, index) => setTimeout(showComputersCards, wait + index * CARD_MS, index + 1, card));
   timers.push(setTimeout(onEnd, wait + turn.length * CARD_MS));
 
   const [, , firstSize, leftAfterFirst] = turn[0];
-  showCards(0, [0, false, firstSize, leftAfterFirst + 1]);
+  showComputersCards(0, [0, false, firstSize, leftAfterFirst + 1]);
   for (const [part] of texts) part.textContent = part.dataset.duringReveal;
   game.classList.add("revealing");
   announce(byId("during-reveal").textContent);
@@ -47,7 +46,7 @@ function reveal(onEnd) {
 
   return () => {
     timers.forEach(clearTimeout);
-    showCards(turn.length, turn[turn.length - 1]);
+    showComputersCards(turn.length, turn[turn.length - 1]);
     for (const [part, text] of texts) part.textContent = text;
     game.classList.remove("revealing");
     announceChanges();
@@ -56,7 +55,7 @@ function reveal(onEnd) {
 }
 
 // Shows the computer's first few cards. The list is a TurnedCard of cherries/view_model.py.
-function showCards(count, [score, isBust, size, cardsLeft]) {
+function showComputersCards(count, [score, isBust, size, cardsLeft]) {
   const hand = byId("computer-hand");
   for (const [index, slot] of [...hand.children].entries()) {
     slot.hidden = index >= count;

@@ -1,5 +1,4 @@
 // Remembers whether keyboard shortcuts are on, and whether the teaching panel is open.
-import { byId } from "./page.js";
 
 // A browser that blocks storage throws on any use of it. A choice then lasts for one page.
 function isSwitchedOn(name, byDefault) {
@@ -23,7 +22,7 @@ function showShortcuts() {
   }
 }
 
-export function keepSwitches() {
+function keepSwitches() {
   let knownPanel = null;  // An update of the page may bring a new one.
   const teach = new URLSearchParams(location.search).get("teach");
   if (teach === "0" || teach === "1") rememberSwitch("trace", teach === "1");

@@ -1,9 +1,6 @@
 // Helps the pages outside the games: the calculator, the shuffle, the checker and the class page.
-import { hasModifier } from "./input.js";
-import { morph } from "./morph.js";
-import { byId, fetchPage, showPage } from "./page.js";
 
-export function updateToolsInPlace() {
+function updateToolsInPlace() {
   let updates = Promise.resolve();  // They run one after another, so that quick presses all count.
 
   // `findButton` is called when the update's turn comes, on the page that the last one brought.

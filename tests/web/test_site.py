@@ -3,9 +3,7 @@
 import pytest
 
 from tests.support.players import Page
-from webapp.common.errors import SetupError
 from webapp.sessions.schema import players
-from webapp.web import assets
 
 
 def test_every_link_and_asset_leads_somewhere(player):
@@ -97,10 +95,3 @@ def test_the_rules_give_the_c_signatures_and_both_games_rulings(player):
     assert "int getCard(int num, int *pTotal, int *pNumAces)" in page.text
     assert "Dealer total must be between 17 and 26!" in page.text
     assert [h.text for h in page.select("h3")].count("Rulings") == 2
-
-
-@pytest.mark.parametrize("script", ["export const a = 1;", 'import {\n  a } from "./b.js";'])
-def test_a_script_that_cannot_be_joined_is_refused_at_the_start(tmp_path, script):
-    (tmp_path / "odd.js").write_text(script)
-    with pytest.raises(SetupError, match=r"odd\.js"):
-        assets.scripts(tmp_path)

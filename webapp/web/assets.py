@@ -6,20 +6,14 @@ drawn without them. docs/performance.md has the measurement.
 
 import gzip
 import hashlib
-import re
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 from flask import Flask, Response, abort, request, url_for
 
-from webapp.common.errors import SetupError
-
 # Windows lets any program redefine a file type, and browsers are told not to guess.
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".png": "image/png"}
 FIRST_SHEETS = ("tokens", "base", "controls", "cards", "game")  # The others override these.
-# The only two forms of `import` and `export` that the scripts use.
-_IMPORT = re.compile(r'(?m)^import (?P<names>\{.*\}) from "\./(?P<module>\w+)\.js";$')
-_EXPORT = re.compile(r"(?m)^export (?=(?:async )?(?:function|class) (\w+))")
+LAST_SCRIPT = "main.js"  # It calls what the others define.
 
 
 def style_sheets(folder: Path) -> str:
@@ -29,24 +23,10 @@ def style_sheets(folder: Path) -> str:
 
 
 def scripts(folder: Path) -> str:
-    """Join the JavaScript modules into one script, so that a first visit needs one request.
-
-    Each module becomes a function that returns its exports, and runs after those that it imports.
-    """
-    sources = {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.js"))}
-    imports = {
-        name: [found["module"] for found in _IMPORT.finditer(sources[name])] for name in sources
-    }
-    parts = []
-    for name in TopologicalSorter(imports).static_order():
-        body = _EXPORT.sub("", _IMPORT.sub(r"const \g<names> = modules.\g<module>;", sources[name]))
-        if left := re.search(r"(?m)^\s*(?:import|export)\b.*", body):
-            raise SetupError(
-                f"static/{name}.js has a line that cannot be joined: {left[0].strip()}"
-            )
-        exports = ", ".join(_EXPORT.findall(sources[name]))
-        parts.append(f"modules.{name} = (() => {{\n{body}return {{ {exports} }};\n}})();\n")
-    return '"use strict";\n{\nconst modules = {};\n' + "".join(parts) + "}\n"
+    """Join the scripts in one block. In strict mode, that keeps their names from being global."""
+    paths = sorted(folder.glob("*.js"), key=lambda path: (path.name == LAST_SCRIPT, path))
+    joined = "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    return f'"use strict";\n{{\n{joined}}}\n'
 
 
 def init_app(app: Flask) -> None:
