@@ -111,3 +111,11 @@ def test_on_a_lost_hand_totals_sets_only_lost(player):
 def test_too_many_of_a_card_is_said_in_words(player):
     words = player.open("/odds/?cards=2+2+2+2+2&decks=1").words("#odds-note")
     assert words.endswith("One deck holds only four twos, but five are in play.")
+
+
+def test_a_mistyped_answer_hides_no_advice(player):
+    error = at(player, "10 2 x").select_one("#error")
+    page = player.submit("#strip", up="5")
+    assert page.words("#best-move:not(.visually-hidden)").startswith("Stand against a 5.")
+    assert page.select_one("#error") == error  # So a screen reader does not say it again.
+    assert "only four aces" in at(player, "1 1 1 1 1 1 1 1 x", decks=1).words(".telling")

@@ -305,3 +305,9 @@ def test_the_teaching_panel_is_folded_until_a_link_opens_it_for_good(player, pag
     assert player.open(f"{page}?teach=1").select_one("#trace").has_attr("open")
     assert player.open(page).select_one("#trace").has_attr("open")
     assert not player.open(f"{page}?teach=0").select_one("#trace").has_attr("open")
+
+
+def test_the_same_page_under_two_paths_leads_to_its_own_addresses(app):
+    for path in ("", "/lab"):
+        page = app.test_client().get("/advisor/2-card/", base_url=f"http://localhost{path}/").text
+        assert f'action="{path}/advisor/2-card/undo"' in page

@@ -1,11 +1,11 @@
 """The advice for a hand, in a player's words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from webapp.advisor.assignment import ANOTHER_CARD, DEALER_TOTAL, Level
-from webapp.advisor.odds import ImpossibleHandError, advise, moves_by_up_card
+from webapp.advisor.odds import ImpossibleHandError, MovesByUpCard, advise, moves_by_up_card
 from webapp.advisor.playback import Turn
 from webapp.advisor.program import NO, YES
 from webapp.advisor.saved_dialogue import SavedDialogue
@@ -23,7 +23,7 @@ class Advice:
 
     odds: Odds | None = None
     why_no_odds: str | None = None
-    by_up_card: Mapping[int, str] | None = None  # The best moves, if a card is offered.
+    by_up_card: MovesByUpCard = ()  # Empty unless a card is offered.
     what_to_do: str = ""
     reason: str = ""
     depends_on_up_card: bool = False  # Whether that card matters, and is not yet known.
@@ -58,12 +58,12 @@ def advice_for(saved: SavedDialogue, turn: Turn, decks: int) -> Advice:
     return Advice(advice.odds._replace(hit=None), reason=chance)  # It is too late for a card.
 
 
-def _with_words(advice: Advice, moves: Mapping[int, str], up_card: int | None) -> Advice:
+def _with_words(advice: Advice, moves: MovesByUpCard, up_card: int | None) -> Advice:
     """Add the strip and the sentences to the odds of a hand that is offered a card."""
     odds = advice.odds
     if odds is None:
         return replace(advice, by_up_card=moves)
-    if not up_card and {"hit", "stand"} <= set(moves.values()):
+    if not up_card and {"hit", "stand"} <= {move for _, move in moves}:
         return Advice(odds, by_up_card=moves, what_to_do=rule_for(moves), depends_on_up_card=True)
     against = f"against {rank_name(up_card)}" if up_card else "against any up card"
     what_to_do = f"{MOVE_WORDS[odds.best_move]} {against}."
@@ -85,13 +85,13 @@ def _reason(odds: Odds) -> str:
     return f"That {advantage(better, worse)}."
 
 
-def rule_for(moves: Mapping[int, str]) -> str:
+def rule_for(moves: MovesByUpCard) -> str:
     """Put a row of a strategy card into words, naming the up cards of the rarer move.
 
-    >>> rule_for({2: "hit", 3: "hit", 4: "stand", 5: "stand", 6: "stand", 7: "hit", 1: "hit"})
+    >>> rule_for(tuple(enumerate(["hit"] * 2 + ["stand"] * 3 + ["hit"] * 4, start=2)))
     'Stand against 4 to 6. Otherwise take a card.'
     """
-    stands, hits = ([up for up in moves if moves[up] == move] for move in ("stand", "hit"))
+    stands, hits = ([up for up, best in moves if best == move] for move in ("stand", "hit"))
     if len(stands) <= len(hits):
         return f"Stand against {_listed(stands)}. Otherwise take a card."
     return f"Take a card against {_listed(hits)}. Otherwise stand."

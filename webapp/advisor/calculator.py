@@ -1,7 +1,7 @@
 """The odds calculator and the chart. Its address holds all that it needs, so it can be shared."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
@@ -20,7 +20,8 @@ from webapp.blackjack import ACE, KING, MAX_DECKS, RANK_LETTERS
 from webapp.common.text import as_shown
 
 blueprint = Blueprint("odds", __name__, url_prefix="/odds")
-COLUMNS = (*UP_CARDS, None)  # Of the chart. None is an unknown up card.
+# The chart's up cards, and how each is written. None is an unknown one.
+FACES = {card: "A" if card == ACE else str(card) for card in UP_CARDS} | {None: "?"}
 
 
 class CardsField(StringField):
@@ -88,7 +89,7 @@ def page() -> str:
         hand=hand_of(form.cards.cards) if has_hand else None,
         advice=_advice(form) if has_hand else None,
         chart=chart(form.decks.data, Level(form.level.data)) if has_chart else None,
-        up_cards=COLUMNS,
+        faces=FACES,
         own_cards=tuple(sorted(map(value, form.cards.cards))) if has_hand else (),
         own_up_card=value(form.up.cards[0]) if form.up.cards else None,
     )
@@ -103,10 +104,15 @@ def _advice(form: CalculatorForm) -> Advice:
 class ChartRow(NamedTuple):
     """The hands of one total that are all played alike."""
 
-    is_soft: bool
-    total: int
-    moves: tuple[str, ...]  # For each of `COLUMNS`.
+    name: str  # Such as "Soft 18".
+    moves: tuple[tuple[int | None, str], ...]  # Each up card, with the best move against it.
     hands: list[tuple[int, int]]
+    shares_total: bool  # Whether another row has the same name.
+
+    @property
+    def listed_hands(self) -> str:
+        """Its hands, such as "9+3, 8+4"."""
+        return ", ".join(f"{FACES[high]}+{FACES[low]}" for low, high in self.hands)
 
 
 @lru_cache(maxsize=MAX_DECKS * len(Level))
@@ -115,6 +121,10 @@ def chart(decks: int, level: Level) -> list[ChartRow]:
     alike = defaultdict(list)
     for cards in combinations_with_replacement(range(1, 11), 2):
         hand = hand_of(cards)
-        moves = tuple(advise(cards, up, decks, level).best_move for up in COLUMNS)
+        moves = tuple((up, advise(cards, up, decks, level).best_move) for up in FACES)
         alike[hand.is_soft, hand.best_total, moves].append(cards)
-    return sorted(ChartRow(*key, hands) for key, hands in alike.items())
+    rows = Counter((is_soft, total) for is_soft, total, _ in alike)
+    return [
+        ChartRow(f"{'Soft' if is_soft else 'Hard'} {total}", moves, hands, rows[is_soft, total] > 1)
+        for (is_soft, total, moves), hands in sorted(alike.items())
+    ]

@@ -1,6 +1,6 @@
 """The advisor's odds: one table for each number of decks, with every hand and up card."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,6 +23,7 @@ from webapp.odds.play import (
 )
 
 UP_CARDS = (*range(2, 11), ACE)  # By value, in the order of a printed strategy card.
+MovesByUpCard = tuple[tuple[int, str], ...]  # Each of those, with the best move against it.
 _NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _PLURALS = {1: "aces", 6: "sixes", 10: "cards worth 10"}
 LOST = Odds(stand=Chances(win=0.0, tie=0.0, lose=1.0), hit=None, bust=1.0)
@@ -58,13 +59,13 @@ def advise(cards: Sequence[int], up_card: int | None, decks: int, level: Level) 
 
 
 @lru_cache(maxsize=1024)
-def moves_by_up_card(cards: tuple[int, ...], decks: int, level: Level) -> Mapping[int, str]:
+def moves_by_up_card(cards: tuple[int, ...], decks: int, level: Level) -> MovesByUpCard:
     """Return "hit" or "stand" for each up card, or "none" if the decks cannot supply it."""
     moves = dict.fromkeys(UP_CARDS, "none")
     for up_card in UP_CARDS:
         with suppress(ImpossibleHandError):
             moves[up_card] = advise(cards, up_card, decks, level).best_move
-    return moves
+    return tuple(moves.items())
 
 
 @lru_cache(maxsize=4096)

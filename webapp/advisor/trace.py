@@ -12,6 +12,7 @@ from webapp.advisor.program import FOR_CARD
 
 TRACED = frozenset(function.python_name for function in REQUIRED_FUNCTIONS)
 UNSET, UNUSED = "unset", "unused"  # What a variable shows in place of a number.
+FIRST_BOX, BOX_HEIGHT = 3.1, 3.7  # In lines. The first is the middle of the top variable's box.
 
 
 @dataclass
@@ -70,6 +71,7 @@ class Variable(NamedTuple):
     name: str
     old: int | str
     new: int | str
+    marks: str  # The classes of its box.
 
 
 class CallInC(NamedTuple):
@@ -83,10 +85,10 @@ class CallInC(NamedTuple):
 
 
 class Arrow(NamedTuple):
-    """Leads from an argument such as `&total` to its variable."""
+    """Leads from an argument such as `&total` to its variable. Heights are in lines."""
 
-    line: int  # Of the argument, from 0. A call takes a line, one for each pointer, and one more.
-    variable: int  # Its place in `Trace.variables`.
+    start: float
+    end: float
 
 
 class Trace(NamedTuple):
@@ -94,22 +96,28 @@ class Trace(NamedTuple):
 
     calls: list[CallInC]
     variables: list[Variable]
-
-    @property
-    def arrows(self) -> list[Arrow]:
-        """One arrow for each pointer."""
-        names = [variable.name for variable in self.variables]
-        lines = enumerate(_pointer_on_each_line(self.calls))
-        return [Arrow(line, names.index(pointer)) for line, pointer in lines if pointer]
+    arrows: list[Arrow]
 
 
 def trace_of(calls: Sequence[Call], turn: int, level: Level) -> Trace:
     """Describe a run's last turn, with the functions and the variables that a level has."""
-    active = [call for call in calls if call.returned_in in (None, turn)]
+    shown = [*_made_by(None, [call for call in calls if call.returned_in in (None, turn)], level)]
+    pointers = [*_pointer_on_each_line(shown)]
     old, new = _values_after(calls, max(0, turn - 1)), _values_after(calls, turn)
     names = [name for name in new if name != "lost" or level is not Level.TWO_CARD]
-    variables = [Variable(name, old[name], new[name]) for name in names]
-    return Trace([*_made_by(None, active, level)], variables)
+    variables = [_variable(name, old[name], new[name], name in pointers) for name in names]
+    arrows = [
+        Arrow(line + 0.5, round(FIRST_BOX + BOX_HEIGHT * names.index(pointer), 1))
+        for line, pointer in enumerate(pointers)
+        if pointer
+    ]
+    return Trace(shown, variables, arrows)
+
+
+def _variable(name: str, old: int | str, new: int | str, is_pointed_at: bool) -> Variable:
+    """Describe one variable's box."""
+    marks = {"has-changed": old != new, "is-pointed-at": is_pointed_at}
+    return Variable(name, old, new, " ".join(mark for mark in marks if marks[mark]))
 
 
 def _values_after(calls: Sequence[Call], turn: int) -> dict[str, int | str]:
@@ -164,7 +172,7 @@ def _outcome(call: Call) -> str:
 
 
 def _pointer_on_each_line(calls: list[CallInC]) -> Iterator[str | None]:
-    """Go through the lines of some calls, as `advisor/trace.html` lays them out."""
+    """Go through the lines of some calls. Each takes a line, one for each pointer, and one more."""
     for call in calls:
         yield from (None, *call.pointers, None)
         yield from _pointer_on_each_line(call.calls)

@@ -1,15 +1,14 @@
 """The view model of the advisor's page: what it shows of a dialogue."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from webapp.advisor.assignment import ANOTHER_CARD, CARD, DEALER_TOTAL, Level, Question
+from webapp.advisor.advice import Advice
+from webapp.advisor.assignment import ANOTHER_CARD, ANOTHER_GAME, CARD, DEALER_TOTAL
 from webapp.advisor.playback import Hand, Turn
 from webapp.advisor.program import LOST, NO, TIE, WON, YES, value
 from webapp.advisor.saved_dialogue import MAX_CLEARED, MAX_LINES, SavedDialogue
-from webapp.advisor.trace import Trace
 from webapp.blackjack import ACE, BLACKJACK, MAX_DECKS, RANK_LETTERS
+from webapp.web.browser_memory import Note
 from webapp.web.pictures import RANK_NAMES
 
 SHOWN_LINES = 100  # The page shows the end of the transcript; the download has all of it.
@@ -25,76 +24,75 @@ class AnswerButton(NamedTuple):
     spoken: str = ""  # For a screen reader, if the face is not enough.
 
 
+class Picks(NamedTuple):
+    """The answers that can be tapped."""
+
+    kind: str  # Different for each question.
+    choices: tuple[AnswerButton, ...]
+
+
 CARD_CHOICES = tuple(
     AnswerButton(n, str(n))
     if ACE < n <= 10
     else AnswerButton(n, RANK_LETTERS[n - 1], str(n), RANK_NAMES[n - 1])
     for n in CARD.valid
 )
+UP_CARD_CHOICES = (*CARD_CHOICES, AnswerButton(0, "?", spoken="unknown"))
+PICKS = {
+    CARD: Picks("cards", CARD_CHOICES),
+    ANOTHER_CARD: Picks(
+        "another-card", (AnswerButton(YES, "Yes", "take a card"), AnswerButton(NO, "No", "stand"))
+    ),
+    DEALER_TOTAL: Picks("totals", tuple(AnswerButton(n, str(n)) for n in DEALER_TOTAL.valid)),
+    ANOTHER_GAME: Picks(
+        "another-game",
+        (AnswerButton(YES, "Yes", "play a new game"), AnswerButton(NO, "No", "finish")),
+    ),
+}
 
 
-@dataclass(frozen=True)
-class Picks:
-    """The answers that can be tapped."""
+class AdvisorView(NamedTuple):
+    """What the page cannot read straight off the dialogue, its turn and the advice."""
 
-    kind: str  # Different for each question.
-    choices: Sequence[AnswerButton]
-
-
-@dataclass(frozen=True)
-class AdvisorView:
-    """Everything on the page but the odds."""
-
-    level: Level
-    hand: Hand
     new_card: str | None  # The name of the card that the last answer brought.
-    totals_line: str | None
-    tally: dict[str, int]  # The games that were won, tied and lost.
-    dealer_total: int | None
-    result: str | None
+    hand_class: str
+    up_card_value: int  # 0 while it is unknown.
     result_kind: str | None
     explanation: str
-    prompt: str
-    picks: Picks | None
+    described_by: str  # The ids of what a screen reader says with the input.
+    picks: Picks | None  # None once the dialogue has ended, or is full.
+    picks_class: str
+    badge: str  # On the advised answer.
+    tally: list[tuple[str, int]]  # The games that were won, tied and lost.
     lines: list[str]
     line_count: int
-    is_full: bool
     undoes: str | None  # What Undo would take back.
-    restart_forgets: int  # If Start over would forget a cleared dialogue, how many there are.
-    trace: Trace | None
-    up_card: int | None
-    up_card_value: int  # 0 while it is unknown.
-    up_card_stays: bool
+    restart_forgets: bool  # Whether Start over would forget a dialogue that was cleared earlier.
     max_lines: int = MAX_LINES
-    card_choices: Sequence[AnswerButton] = CARD_CHOICES
+    up_card_choices: tuple[AnswerButton, ...] = UP_CARD_CHOICES
     deck_counts: range = range(1, MAX_DECKS + 1)
 
 
-def view_of(saved: SavedDialogue, turn: Turn) -> AdvisorView:
+def view_of(saved: SavedDialogue, turn: Turn, advice: Advice, note: Note | None) -> AdvisorView:
     """Describe a dialogue at its current turn."""
+    picks = PICKS[turn.question] if turn.question and not saved.is_full else None
+    picks_class = f"picks {picks.kind}" if picks else ""
+    said = ["error" if turn.is_retry else "status", advice.odds and "best-move", note and "note"]
     return AdvisorView(
-        level=saved.level,
-        hand=turn.hand,
         new_card=RANK_NAMES[turn.cards[-1] - 1] if turn.has_new_card else None,
-        totals_line=turn.totals_line,
-        tally={kind: saved.count(line) for line, kind in RESULT_KINDS.items()},
-        dealer_total=turn.dealer_total,
-        result=turn.result,
+        hand_class="hand arriving-last" if turn.has_new_card else "hand",
+        up_card_value=value(saved.up_card or 0),
         result_kind=RESULT_KINDS.get(turn.result or ""),
         explanation=_explain(turn),
-        prompt=turn.prompt,
-        picks=_picks(turn.question) if turn.question else None,
+        described_by=" ".join(name for name in said if name),
+        picks=picks,
+        picks_class=f"{picks_class} depends" if advice.depends_on_up_card else picks_class,
+        badge="best if unseen" if advice.depends_on_up_card else "best",
+        tally=[(kind, saved.count(line)) for line, kind in RESULT_KINDS.items()],
         lines=saved.newest_lines(SHOWN_LINES),
         line_count=saved.line_count,
-        is_full=saved.is_full,
         undoes="answer" if saved.transcript else "start over" if saved.before_restart else None,
-        restart_forgets=MAX_CLEARED
-        if saved.transcript and len(saved.cleared) >= MAX_CLEARED
-        else 0,
-        trace=turn.trace,
-        up_card=saved.up_card,
-        up_card_value=value(saved.up_card or 0),
-        up_card_stays=saved.up_card_stays,
+        restart_forgets=bool(saved.transcript) and len(saved.cleared) >= MAX_CLEARED,
     )
 
 
@@ -119,16 +117,3 @@ def _explain_hand(hand: Hand) -> str:
     if hand.is_soft:
         return f"You have {hand.best_total}, or {hand.hard_total} if every ace counts 1."
     return f"You have {hand.best_total}."
-
-
-def _picks(question: Question) -> Picks:
-    """List a question's valid answers."""
-    if question is CARD:
-        return Picks("cards", CARD_CHOICES)
-    if question is DEALER_TOTAL:
-        return Picks("totals", [AnswerButton(n, str(n)) for n in question.valid])
-    if question is ANOTHER_CARD:
-        kind, captions = "another-card", ("take a card", "stand")
-    else:
-        kind, captions = "another-game", ("play a new game", "finish")
-    return Picks(kind, [AnswerButton(YES, "Yes", captions[0]), AnswerButton(NO, "No", captions[1])])

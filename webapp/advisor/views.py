@@ -1,11 +1,14 @@
 """The advisor's three levels, one question at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import lru_cache
+from types import SimpleNamespace
 from typing import TypeVar
 
-from flask import current_app, redirect, render_template, request, url_for
+from flask import current_app, get_template_attribute, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
+from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
@@ -34,6 +37,13 @@ def share_the_assignment(setup: BlueprintSetupState) -> None:
     )
 
 
+@blueprint.app_template_global()
+@lru_cache(maxsize=1024)
+def button_row(macro: str, *arguments: Hashable) -> Markup:
+    """Draw one of the rows in `advisor/buttons.html`, or reuse it if it has been drawn before."""
+    return Markup(get_template_attribute("advisor/buttons.html", macro)(*arguments))
+
+
 @blueprint.get("/")
 def index() -> Response:
     """Lead to the unlimited level."""
@@ -45,13 +55,17 @@ def page(level: str) -> str:
     """Show the hand, the waiting question, the odds and the transcript."""
     saved, turn = _with_dialogue(level, lambda saved: (saved, saved.resume()))
     decks = preferences.load().decks or current_app.config["DECKS"]
+    advice, state = advice_for(saved, turn, decks), moves.page_state(_key(level))
     return render_template(
         "advisor/page.html",
-        view=view_of(saved, turn),
+        saved=saved,
+        turn=turn,
+        advice=advice,
+        view=view_of(saved, turn, advice, state["note"]),
         error=_error_line(saved, turn),
-        advice=advice_for(saved, turn, decks),
         decks=decks,
-        **moves.page_state(_key(level)),
+        addresses=_addresses(request.script_root, level),
+        **state,
     )
 
 
@@ -102,6 +116,20 @@ def refuse_stale_forms() -> None:
     """Let a form act only on the dialogue that it showed."""
     if request.method == "POST" and request.view_args:
         moves.require_current_step(_key(request.view_args["level"]))
+
+
+@lru_cache(maxsize=16)
+def _addresses(_script_root: str, level: str) -> SimpleNamespace:
+    """Return where a level's page leads. That changes only with the path that the site is under."""
+    return SimpleNamespace(
+        page=url_for(".page", level=level),
+        undo=url_for(".undo", level=level),
+        restart=url_for(".restart", level=level),
+        table=url_for(".describe_table", level=level),
+        transcript=url_for(".transcript", level=level),
+        levels=[(each.value, url_for(".page", level=each)) for each in Level],
+        rules=url_for("home.rules"),
+    )
 
 
 def _validated_answer(question: Question) -> Answer:
