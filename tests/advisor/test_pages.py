@@ -8,13 +8,14 @@ import pytest
 from wtforms.validators import NoneOf
 
 from tests.support.advisors import edited
-from tests.support.games import answers_in, assignment
+from tests.support.games import answers_in, assignment, dialogue_after
 from tests.support.players import HttpPlayer
 from tests.support.servers import Server
 from webapp.advisor import playback, program
 from webapp.advisor.assignment import Level
 from webapp.advisor.forms import CardForm, DealerTotalForm, YesOrNoForm
 from webapp.advisor.saved_dialogue import SavedDialogue
+from webapp.sessions.database import UnavailableError
 
 CARD_ERROR = "Error card must be between 1 and 13!"
 
@@ -311,3 +312,41 @@ def test_the_same_page_under_two_paths_leads_to_its_own_addresses(app):
     for path in ("", "/lab"):
         page = app.test_client().get("/advisor/2-card/", base_url=f"http://localhost{path}/").text
         assert f'action="{path}/advisor/2-card/undo"' in page
+
+
+def press_advisor(player):
+    link = player.open("/rules/").find("header").find("a", string="Advisor")
+    return player.request("GET", link["href"]).headers["Location"]
+
+
+def test_the_navigation_leads_to_the_game_in_progress(player):
+    assert press_advisor(player) == "/advisor/unlimited/"
+    for level in ("3-card", "unlimited", "2-card"):
+        player.open(f"/advisor/{level}/")
+        player.answer("5")
+        assert press_advisor(player) == f"/advisor/{level}/"
+    assert player.open("/advisor/unlimited/").words("main [aria-current=page]") == "unlimited"
+
+
+def test_an_empty_or_ended_dialogue_is_no_game_in_progress(player):
+    player.plant("advisor/2-card", dialogue_after(Level.TWO_CARD, "10 8 17 0"))
+    player.plant("advisor/3-card", dialogue_after(Level.THREE_CARD, "5"))
+    for level in ("3-card", "2-card", "unlimited"):
+        player.open(f"/advisor/{level}/")
+    assert press_advisor(player) == "/advisor/3-card/"
+
+
+def test_the_way_to_the_game_needs_no_database_and_is_forgotten_with_the_games(player, monkeypatch):
+    player.open("/advisor/3-card/")
+    player.answer("5")
+    with monkeypatch.context() as patch:
+        patch.setattr(player.app.extensions["store"], "load", Mock(side_effect=UnavailableError))
+        assert press_advisor(player) == "/advisor/3-card/"
+    player.open("/forget/")
+    player.submit("#forget")
+    assert press_advisor(player) == "/advisor/unlimited/"
+
+
+def test_a_level_that_the_browser_made_up_is_ignored(advisor):
+    advisor.cookies[f"{min(advisor.cookies, key=len)}-level"] = "4-card"
+    assert press_advisor(advisor) == "/advisor/unlimited/"

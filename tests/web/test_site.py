@@ -12,6 +12,8 @@ def test_every_link_and_asset_leads_somewhere(player):
         path = waiting.pop()
         seen.add(path)
         reply = player.request("GET", path)
+        if reply.status == 302:
+            reply = player.request("GET", reply.headers["Location"])
         assert reply.status == 200, path
         if reply.headers["Content-Type"].startswith("text/html"):
             tags = Page.checked(reply.body).select("a[href], link, script")

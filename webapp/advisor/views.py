@@ -22,7 +22,8 @@ from webapp.advisor.view_model import view_of
 from webapp.blackjack import IllegalMoveError
 from webapp.common.errors import DamagedGameError
 from webapp.common.text import as_shown
-from webapp.web import moves, preferences, stored_games
+from webapp.sessions.session import DAY
+from webapp.web import browser_memory, moves, preferences, stored_games
 
 blueprint = moves.GameBlueprint("advisor", __name__, url_prefix="/advisor")
 LEVEL = f"/<any({', '.join(repr(level.value) for level in Level)}):level>"
@@ -46,14 +47,16 @@ def button_row(macro: str, *arguments: Hashable) -> Markup:
 
 @blueprint.get("/")
 def index() -> Response:
-    """Lead to the unlimited level."""
-    return redirect(url_for(".page", level=Level.UNLIMITED))
+    """Lead to the level of the game in progress, or else to the unlimited one."""
+    return redirect(url_for(".page", level=_level_in_progress()))
 
 
 @blueprint.get(f"{LEVEL}/")
 def page(level: str) -> str:
     """Show the hand, the waiting question, the odds and the transcript."""
     saved, turn = _with_dialogue(level, lambda saved: (saved, saved.resume()))
+    if saved.transcript and turn.question and level != _level_in_progress():
+        browser_memory.keep("level", level, current_app.config["SESSION_DAYS"] * DAY)
     decks = preferences.load().decks or current_app.config["DECKS"]
     advice, state = advice_for(saved, turn, decks), moves.page_state(_key(level))
     return render_template(
@@ -116,6 +119,12 @@ def refuse_stale_forms() -> None:
     """Let a form act only on the dialogue that it showed."""
     if request.method == "POST" and request.view_args:
         moves.require_current_step(_key(request.view_args["level"]))
+
+
+def _level_in_progress() -> str:
+    """Return the level at which this browser last showed an unfinished dialogue."""
+    level = browser_memory.recall("level")
+    return level if level in list(Level) else Level.UNLIMITED
 
 
 @lru_cache(maxsize=16)
