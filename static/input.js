@@ -132,14 +132,10 @@ function clearHalfTypedAnswer() {
 }
 
 // A letter plays cherries. A digit goes to the advisor's input, wherever the focus was.
-// A focused list, such as Decks, takes digit keys only until its value has changed.
 function listenToKeys(queue) {
-  let chosenIn = null;
-  addEventListener("change", ({ target }) => { chosenIn = target; });
-  addEventListener("focusout", () => { chosenIn = null; });
+  const isForList = watchLists();
   addEventListener("keydown", (event) => {
-    const isChoosing = event.target.matches("select") && event.target !== chosenIn;
-    const isTyping = isChoosing || event.target.matches("input[type=text], textarea");
+    const isTyping = isForList(event) || event.target.matches("input[type=text], textarea");
     if (isTyping || event.defaultPrevented || hasModifier(event)) return;
     if (/^[0-9-]$/.test(event.key)) byId("answer")?.focus({ preventScroll: true });
     if (event.key === "Enter" && event.target.matches(".finished #status")) showHint("The game is over.");
@@ -149,4 +145,22 @@ function listenToKeys(queue) {
     if (event.repeat) showHint("A held key counts once.");
     else queue.add(pressOfKey(letter, name));
   });
+}
+
+// A list, such as Decks, keeps the focus after it has been used, whether or not its value changed.
+// So only the first key after the focus came is meant for it, and none is after a click on it.
+// Returns a function that says whether a key is meant for a list.
+function watchLists() {
+  let used = null;
+  for (const type of ["pointerdown", "change"]) {
+    addEventListener(type, ({ target }) => { used = target.closest("select") ?? used; });
+  }
+  addEventListener("focusin", ({ target }) => {
+    if (target !== used) used = null;
+  });
+  return ({ target, key }) => {
+    const isFirstKey = target.matches("select") && target !== used;
+    if (isFirstKey && key !== "Shift") used = target;  // On some layouts, a digit needs Shift.
+    return isFirstKey;
+  };
 }

@@ -74,14 +74,21 @@ function renewAfterBack() {
   const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   root.classList.toggle("is-old", cameBack);
   addEventListener("pagehide", () => root.classList.toggle("is-old", isPrivate()));
-  addEventListener("pageshow", async () => {
+  addEventListener("pageshow", async ({ persisted }) => {
     try {
       if (root.classList.contains("is-old") && isPrivate()) showPage(await fetchPage(location.href));
+      if (persisted) resetSettings();
       root.classList.remove("is-old");
     } catch {
       location.reload();
     }
   });
+}
+
+// A list that applies at once, such as Decks, has autocomplete="off", so that a browser does not
+// fill it in on Back. This makes its form show the values that the rest of the page assumes.
+function resetSettings() {
+  for (const list of document.querySelectorAll("select[autocomplete=off]")) list.form.reset();
 }
 
 // The tab in which the games were forgotten tells the others, through a change of localStorage.

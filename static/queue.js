@@ -135,7 +135,7 @@ class PressQueue {
     this.#request = this.#link = null;
     this.#dropped = [];
     this.hasFailed = false;
-    byId("shoe")?.reset();  // So that the box shows the number of decks that the odds assume.
+    resetSettings();
     if (document.activeElement.matches("body, #trouble *")) focusNextStep();
     if (link && followsLink) location.assign(link.address);
     if (this.#isInDoubt) this.#catchUp();
