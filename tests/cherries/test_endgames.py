@@ -125,15 +125,15 @@ def test_the_spelt_out_reasons_are_what_every_order_of_the_deck_gives(deal, roun
         ),
         (
             "KS 6H 5S 5H 8S TH TD",
-            "Draw, because the computer beats you 60% of the time if you stand, while drawing "
-            "loses 40%: 3 of the 5 unseen cards take you over 21, but it is a tie if both go over.",
+            "Draw, because standing loses 60% of the time, and drawing only 40%: 3 of the 5 unseen "
+            "cards take you over 21, but it is a tie if the computer goes over too.",
         ),
         (
             "KS 2H 7S 7H 8S",
             "Stand, because the computer goes over every time if you leave it these cards, so "
             "standing wins more often: 100% instead of",
         ),
-        ("KS 5H 8S TH", "every unseen card takes you over 21, but it is a tie if both go over."),
+        ("KS 5H 8S TH", "every unseen card takes you over 21, but it is a tie if the computer"),
     ],
 )
 def test_the_reason_is_the_real_one(deck, sentence):

@@ -42,7 +42,7 @@ def test_the_assignments_game_is_named_at_home_and_greets_with_the_pot_and_how_t
     home = player.open("/")
     assert "the one that students write" in home.words(".games")
     page = player.open(home.select_one("#full-game")["href"])
-    assert "starts with 10 in its pot. Empty the computer" in page.words("#greeting")
+    assert "starts with 10 in its pot of cherries. Win all" in page.words("#greeting")
     assert press(player, ".primary").moves() == ["draw", "stand", "quit"]
 
 

@@ -101,8 +101,13 @@ def test_a_right_shuffle_is_read_as_programs_print_it(player, printout):
 def test_one_whole_printout_is_read_from_either_box(player, numbers):
     whole = "".join(f"i={51 - i} rand()={n}\n" for i, n in enumerate(numbers))
     whole += "".join(f"deck[{i}] = {card}\n" for i, card in enumerate(by_hand(numbers).split()))
-    for boxes in [(whole, ""), ("", whole + IDE_ENDING), (whole, range(52))]:
+    for boxes in [(whole, ""), ("", whole + IDE_ENDING), (whole, whole)]:
         assert pasted(player, *boxes).words("#comparison") == "Your deck is right."
+
+
+def test_the_deck_in_its_own_box_is_the_one_that_is_judged(player):
+    with_deck_before = "\n".join(map(str, NUMBERS)) + f"\nDeck before: {[*range(52)]}"
+    assert pasted(player, with_deck_before, DECK).words("#comparison") == "Your deck is right."
 
 
 @pytest.mark.parametrize(

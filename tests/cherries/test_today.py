@@ -107,8 +107,9 @@ def test_a_random_matchs_own_link_is_no_first_try(player):
     assert play_link(player, player.finish()[-1].value("#deal-code")).value("#record") == "1"
 
 
-def test_only_so_many_tries_are_kept_and_random_ones_go_first(database, app, player, monkeypatch):
-    monkeypatch.setattr(stored, "MAX_FIRST_TRIES", 3)
+def test_only_so_many_tries_of_each_kind_are_kept(database, app, player, monkeypatch):
+    monkeypatch.setattr(stored, "MAX_FIRST_TRIES", 2)
+    monkeypatch.setattr(stored, "MAX_RANDOM_TRIES", 1)
     for deal in ("oldest", "class", "", "", "third", ""):
         player.begin(deal=deal)
         player.move("stand quit")
@@ -119,3 +120,56 @@ def test_only_so_many_tries_are_kept_and_random_ones_go_first(database, app, pla
         for deal in ("oldest", "class")
     ]
     assert counts == ["0", "1"]
+
+
+def test_a_slip_to_quit_after_midnight_loses_no_try(player, clock):
+    player.begin("daily")
+    hand = player.move("stand continue stand").cards("human")
+    clock.return_value += timedelta(days=1)
+    player.move("quit")
+    assert "where you left it" in player.open("/cherries/?deal=day-2027-03-01&match=1").text
+    page = player.submit("#move", match="new")
+    assert (page.value("#round"), page.cards("human")) == ("2", hand)
+    assert player.finish()[-1].value("#record") == "1"
+
+
+def test_going_on_from_yesterdays_page_leaves_the_running_try_on_the_table(player, clock):
+    player.begin("daily")
+    player.move("stand")
+    player.open(TODAY)
+    clock.return_value += timedelta(days=1)
+    assert "day-2027-03-01" in player.submit("#move", match="daily").words("#progress")
+
+
+def test_going_on_keeps_a_link_that_waits(player):
+    player.begin("daily")
+    player.open("/cherries/?deal=week9&match=1")
+    player.submit("#linked")
+    player.open(TODAY)
+    player.submit("#move", match="daily")
+    assert "week9" in player.finish()[-1].words("#options summary")
+
+
+def test_a_full_game_that_takes_the_place_of_an_unplayed_try_is_the_first(player):
+    player.begin("daily")
+    player.open("/cherries/?deal=day-2027-03-01")
+    player.submit("#linked", switch="1")
+    player.move("stand quit")
+    assert player.open(TODAY).words("#move button").startswith("Start")
+    player.submit("#move", match="daily")
+    assert player.finish()[-1].value("#record") is None
+
+
+def test_a_full_game_uses_up_no_day_that_is_still_to_come(player, clock):
+    player.start(deal="day-2027-03-02")
+    player.move("stand quit")
+    clock.return_value += timedelta(days=1)
+    player.begin("daily")
+    assert player.finish()[-1].value("#record") == "1"
+
+
+def test_whoever_leaves_without_a_move_is_no_player_of_the_class(player):
+    player.begin(deal="class")
+    player.open(TODAY)
+    player.submit("#move", match="daily")
+    assert player.open("/cherries/class/?deal=class&match=1").value("#players") == "0"

@@ -46,8 +46,10 @@ def _why_draw(position: Position) -> str:
     risk, beats = _risk(position), f"the computer beats you {whole_percent(stand.lose)} of the time"
     if position.odds.bust >= HIGH_RISK:
         if hit.lose < min(position.odds.bust, stand.lose) - TOLERANCE:
-            tie = f"{risk}, but it is a tie if both go over"
-            return f"{beats} if you stand, while drawing loses {whole_percent(hit.lose)}: {tie}"
+            return (
+                f"standing loses {whole_percent(stand.lose)} of the time, and drawing only "
+                f"{whole_percent(hit.lose)}: {risk}, but it is a tie if the computer goes over too"
+            )
         return f"{beats} if you stand, so although {risk}, drawing {advantage(hit, stand)}"
     if stand.expected > -TOLERANCE:
         return f"{risk}, so drawing {advantage(hit, stand)}"
@@ -91,9 +93,9 @@ def _beats_you(position: Position) -> str:
     """Say how often the computer beats a hand that stands."""
     if (chance := position.odds.stand.lose) < TOLERANCE:
         return "cannot beat you"
-    return (
-        f"beats you {_often(chance)}{_example(position, range(position.total + 1, BLACKJACK + 1))}"
-    )
+    only = "only " * (position.odds.gain < 0 and chance < 1 / 2)
+    example = _example(position, range(position.total + 1, BLACKJACK + 1))
+    return f"beats you {only}{_often(chance)}{example}"
 
 
 def _example(position: Position, sums: range) -> str:

@@ -83,9 +83,10 @@ def coaching_for(game: SavedGame, *, is_on: bool) -> Coaching:
         return Coaching(is_on)
     if not choices:
         return Coaching(is_on)
-    # Without a mistake, the verdict is on an endgame's puzzle, or on where the player stopped.
-    puzzle = choices[0 if game.has_endgames else -1]
-    chosen = max(puzzle, *choices, key=lambda choice: choice.cost)
+    # The verdict is on the worst mistake. Without one, it is on an endgame's first choice, or on
+    # where the player stopped.
+    worst = max(choices, key=lambda choice: choice.cost)
+    chosen = worst if worst.cost else choices[0 if game.has_endgames else -1]
     worth_a_word = (
         each for each in choices if each.cost or each.position.odds.bust or not each.drew
     )

@@ -33,6 +33,12 @@ def day_of(code: str) -> date | None:
     return None
 
 
+def is_still_to_come(code: str) -> bool:
+    """Say whether a deal code stands for a day after today."""
+    day = day_of(code)
+    return day is not None and day > today()
+
+
 def seconds_until_tomorrow() -> float:
     """Return how long today's deal lasts. A day on which the clocks change has 23 or 25 hours."""
     midnight = datetime.combine(today() + timedelta(days=1), time())

@@ -99,7 +99,9 @@ def upgraded(
     game = replace(judged(game) if game.is_match else game, is_first_try=is_first_try)
     if is_first_try and game.deal in tries:
         game = replace(game, first_hand_size=tries[game.deal].first_hand_size)
-        tries[game.deal] = first_try.summary_of(game, begun_at=0)
+        dealt = match.dealt_count(game.human) if game.is_match else 0
+        has_moved = game.is_over or game.rounds_played > 0 or len(game.human) > dealt
+        tries[game.deal] = first_try.summary_of(game, begun_at=0, has_moved=has_moved)
     return game, [each for each in tries.values() if each.deal]
 
 

@@ -18,7 +18,7 @@ from webapp.odds.play import TOLERANCE
 SUMS = range(13, 17)  # Of the human's hand.
 MAX_HAND_SIZE = 4
 DECK_SIZES = (5, 5, 5, 5, 5, 6, 6, 6, 6, 6)  # For each round.
-# The most that a round can use is a hand that goes over 21 by a ten, and the computer's least.
+# At worst the human reaches 31, and the computer still needs 16.
 POINTS_NEEDED = BLACKJACK + 10 + COMPUTER_STANDS_ON
 CLEAR_LEAD = 0.099  # The cherries by which the better move must beat the other, on average.
 

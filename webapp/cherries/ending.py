@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from flask import url_for
 
-from webapp.cherries import cards, match, wording
+from webapp.cherries import cards, days, match, wording
 from webapp.cherries.coaching import Judgement, cards_left_in, judgement_of
 from webapp.cherries.review import Choice, Review
 from webapp.cherries.rules import Winner
@@ -68,11 +68,11 @@ def ending_of(game: SavedGame) -> GameEnding:
     headline = MATCH_RESULTS[game.winner] if game.is_match else wording.game_result(game)
     mistakes = [*map(_shown_mistake, review.mistakes)]
     settings: dict[str, Any] = {"match": 1} if game.is_match else {"cherries": game.starting_pot}
-    has_class = game.typed_deal and not game.has_endgames
+    has_class = game.typed_deal and not (game.is_match and days.day_of(game.deal))
     return GameEnding(
         winner=game.winner,
         headline="You quit the match." if is_quit_match else headline,
-        pots=f"You have {game.human_pot} cherries, and the computer has {game.computer_pot}.",
+        pots=f"You have {_cherries(game.human_pot)}, and the computer has {game.computer_pot}.",
         is_celebrated=game.winner is Winner.HUMAN and not is_quit_match,
         summary=f"{_rounds_right(game)}." if game.is_match else _choices_summary(review),
         marks=marks_of(game.rounds_right),
@@ -164,8 +164,7 @@ def _remarks(game: SavedGame) -> list[str]:
         "This covers your last round.": not game.is_match and len(game.rounds) == 1,
         f"Luck was {'on your side' if luck > 0 else 'against you'}.": abs(luck) >= 1 / 2,
         "You played with the coach on.": game.was_coached,
-        "This match does not enter your record, since you quit it.": is_quit_match
-        and game.is_first_try,
+        "A match enters your record only when it is finished.": is_quit_match and game.is_first_try,
         "This match does not enter your record, since it was not your first try at this deal.": (
             game.is_match and not game.is_first_try
         ),
@@ -177,11 +176,14 @@ def _about_coach(game: SavedGame) -> str:
     """Compare a match with the coach's, over the same rounds."""
     if (result := game.review.coach_result) is None:
         return ""
-    rounds = (
-        f"the same {counted(game.rounds_played, 'round')}" if game.was_quit else "the same deal"
-    )
-    pots = f"{match.POT + result} cherries to {match.POT - result}"
+    rounds = "the rounds that you played" if game.was_quit else "the same deal"
+    pots = f"{_cherries(match.POT + result)}, and the computer with {match.POT - result}"
     return f"With the best choice every time, {rounds} would have left you with {pots}."
+
+
+def _cherries(pot: int) -> str:
+    """Count the cherries of a pot."""
+    return "1 cherry" if pot == 1 else f"{pot} cherries"
 
 
 def _share_text(game: SavedGame) -> str:

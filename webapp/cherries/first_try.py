@@ -15,8 +15,8 @@ class FirstTry:
     deal: str
     begun_at: float = 0  # In seconds since 1970.
     is_random: bool = False  # Whether the code was made up for this player.
-    has_moved: bool = True  # Until the player's first move, another game can take its place.
-    is_over: bool = True
+    has_moved: bool = True  # False until the first move. Until then, the try is not used up.
+    is_over: bool = True  # Whether it was finished, quit, or left for another game.
     first_hand_size: int | None = None  # None until the first round is over.
     gained: int = 0  # Cherries won, less cherries lost.
     rounds_right: tuple[bool, ...] = ()  # Of a match.

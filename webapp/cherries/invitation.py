@@ -9,6 +9,7 @@ from flask import url_for
 
 from webapp.cherries import days
 from webapp.cherries.ending import marks_of
+from webapp.cherries.first_try import FirstTry
 from webapp.cherries.player import CherriesPlayer
 from webapp.cherries.start_form import StartForm
 from webapp.common.text import counted
@@ -51,7 +52,8 @@ class Day(NamedTuple):
 
 def invitation_for(player: CherriesPlayer, form: StartForm) -> Invitation:
     """Offer the three ways to start. The gold one is what a link asks for, or else a new deal."""
-    has_tried_today = player.first_try_at(days.todays_code()) is not None
+    today = days.todays_code()
+    is_done_today = player.first_try_at(today) and not player.unfinished_try_at(today)
     on_deal = "Ten rounds, on this deal" if form.code else "Ten rounds, two minutes"
     full, short, daily = buttons = [
         StartButton("start", "action", "start", "N", "Full game", "The one that students write"),
@@ -63,7 +65,7 @@ def invitation_for(player: CherriesPlayer, form: StartForm) -> Invitation:
     elif player.game and not player.game.is_match:
         gold = full
     else:
-        gold = short if has_tried_today and not player.can_resume_today else daily
+        gold = short if is_done_today else daily
     day = days.day_of(form.code) if form.is_match else None
     return Invitation(
         form,
@@ -78,14 +80,14 @@ def invitation_for(player: CherriesPlayer, form: StartForm) -> Invitation:
 
 def _about_today(player: CherriesPlayer) -> str:
     """Say what the button for today's deal does."""
-    if player.can_resume_today:
+    if player.unfinished_try_at(days.todays_code()):
         return "Go on where you left it"
     return "Again, for practice" if player.first_try_at(days.todays_code()) else "Ten puzzles"
 
 
 def _about_earlier_try(player: CherriesPlayer, form: StartForm) -> str:
     """Say what it means that the player has been on a deal before, if they have."""
-    if form.is_match and form.code == days.todays_code() and player.can_resume_today:
+    if form.is_match and player.unfinished_try_at(form.code):
         return "You have begun this deal, and will go on where you left it."
     if form.code and player.first_try_at(form.code):
         return "You have played on this deal before, so this try is only for practice."
@@ -97,13 +99,19 @@ def last_days(player: CherriesPlayer) -> list[Day]:
     listed = []
     for day in (days.today() - timedelta(days=ago) for ago in range(DAYS_SHOWN)):
         tried = player.first_try_at(code := days.code_of(day))
-        right = tried.rounds_right if tried else ()
-        result = (
-            f"{sum(right)} of {len(right)} right" if right else "Tried" if tried else "Not played"
-        )
+        marks = marks_of(tried.rounds_right) if tried and tried.rounds_right else ""
         address = url_for("cherries.page", deal=code, match=1)
-        listed.append(Day(_name_of(day), address, marks_of(right) if right else "", result))
+        listed.append(Day(_name_of(day), address, marks, _result_of(tried)))
     return listed
+
+
+def _result_of(tried: FirstTry | None) -> str:
+    """Sum up a first try. A full game has no verdicts, so its cherries are given."""
+    if tried is None:
+        return "Not played"
+    if tried.rounds_right:
+        return f"{sum(tried.rounds_right)} of {len(tried.rounds_right)} right"
+    return f"Tried, {tried.gained:+} in cherries" if tried.gained else "Tried"
 
 
 def time_until_next_deal() -> str:

@@ -12,9 +12,13 @@ from webapp.cherries.record import MatchRecord
 from webapp.cherries.saved_game import SavedGame
 from webapp.web import stored_games
 
-# In the session. The first try at today's deal is kept whole, whatever is played after it.
-GAME, TODAY, RECORD = "cherries", "cherries-today", "cherries-record"
-MAX_FIRST_TRIES = 60
+# The keys in the session.
+GAME = "cherries"  # The game on the table.
+TODAYS_TRY = "cherries-today"  # A whole copy of the first game on today's code.
+RECORD = "cherries-record"
+
+# How many first tries are kept. No class plays a random code, so fewer of those are needed.
+MAX_FIRST_TRIES, MAX_RANDOM_TRIES = 60, 10
 
 State = TypeVar("State")
 
@@ -50,15 +54,17 @@ class CherriesPlayer:
     @property
     def todays_match(self) -> SavedGame | None:
         """The first try at today's deal, as far as it has been played."""
-        kept = self._load(TODAY, SavedGame)
-        return kept if kept and kept.deal == days.todays_code() else None
+        kept = self._load(TODAYS_TRY, SavedGame)
+        return kept if kept and kept.is_todays_deal else None
 
-    @property
-    def can_resume_today(self) -> bool:
-        """Whether the first try at today's deal was begun, and not played to its end."""
-        kept = self.todays_match
-        is_unfinished = kept is not None and (kept.was_quit or not kept.is_over)
-        return is_unfinished and self.first_try_at(days.todays_code()) is not None
+    def unfinished_try_at(self, deal: str) -> SavedGame | None:
+        """Return the first try at a day's deal, if it was left and can be taken up again."""
+        if not (days.day_of(deal) and self.first_try_at(deal)):
+            return None
+        for game in (self.game, self._load(TODAYS_TRY, SavedGame)):
+            if game and game.is_match and game.is_first_try and game.deal == deal:
+                return game if game.was_quit or not game.is_over else None
+        return None
 
     def first_try_at(self, deal: str) -> FirstTry | None:
         """Return the first try at a deal, once the player has made a move in it."""
@@ -66,19 +72,22 @@ class CherriesPlayer:
         return found if found and found.has_moved else None
 
     def start(self, game: SavedGame) -> None:
-        """Put a game on the table. An unfinished first try at today's deal is taken up again."""
+        """Put a game on the table. An unfinished first try at a day's deal is taken up again."""
         if (left := self.running_game) and (tried := self._try_of(left)):
-            self._changes[first_try.key_of(left.deal)] = replace(tried, is_over=True)
-        if game.is_todays_deal and self.can_resume_today and (kept := self.todays_match):
-            return self.save(saved_game.taken_up_again(kept))
-        game = replace(game, is_first_try=bool(game.deal) and not self.first_try_at(game.deal))
+            ended = replace(tried, is_over=True) if tried.has_moved else None
+            self._changes[first_try.key_of(left.deal)] = ended
+        if game.is_match and (unfinished := self.unfinished_try_at(game.deal)):
+            self.save_move(saved_game.taken_up_again(unfinished))
+            return
+        counts = bool(game.deal) and not days.is_still_to_come(game.deal)
+        game = replace(game, is_first_try=counts and not self.first_try_at(game.deal))
         if game.is_first_try:
-            self._make_room_for_a_try()
             begun = first_try.summary_of(game, time.time(), has_moved=False)
+            self._make_room_for(begun)
             self._changes[first_try.key_of(game.deal)] = begun
-        return self._commit(game)
+        self._commit(game)
 
-    def save(self, game: SavedGame) -> None:
+    def save_move(self, game: SavedGame) -> None:
         """Save the game after a move, with its first try, and the record if it enters that."""
         if tried := self._try_of(game):
             now = first_try.summary_of(game, tried.begun_at)
@@ -99,19 +108,21 @@ class CherriesPlayer:
 
     def _keep_if_todays(self, game: SavedGame) -> None:
         """Keep a copy of the first try at today's deal."""
-        if game.is_first_try and game.is_todays_deal:
-            self._changes[TODAY] = replace(game, next_link={})
+        if game.is_first_try and game.deal == days.todays_code():
+            self._changes[TODAYS_TRY] = replace(game, next_link={})
 
     def _try_of(self, game: SavedGame) -> FirstTry | None:
         """Return what is stored of a game as a first try, if it is one."""
         return self._load(first_try.key_of(game.deal), FirstTry) if game.is_first_try else None
 
-    def _make_room_for_a_try(self) -> None:
-        """Drop the oldest tries, first those on random codes, which no class is playing."""
+    def _make_room_for(self, new: FirstTry) -> None:
+        """Drop the oldest tries of a new one's kind: on random codes, or on all others."""
         keys = [key for key in session if key.startswith(first_try.KEY_PREFIX)]
         tries = {key: self._load(key, FirstTry) or FirstTry("") for key in keys}
-        keys.sort(key=lambda key: (tries[key].is_random, -tries[key].begun_at))
-        self._changes |= dict.fromkeys(keys[MAX_FIRST_TRIES - 1 :])
+        alike = [key for key in keys if tries[key].is_random == new.is_random]
+        alike.sort(key=lambda key: -tries[key].begun_at)
+        kept = (MAX_RANDOM_TRIES if new.is_random else MAX_FIRST_TRIES) - 1
+        self._changes |= dict.fromkeys(alike[kept:])
 
     def _load(self, key: str, kind: type[State]) -> State | None:
         """Return what a key holds, or is about to."""

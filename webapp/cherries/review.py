@@ -110,7 +110,7 @@ def _unseen_beside(hand: Cards, at_first: Counts) -> Counts:
 
 
 def verdict_on(finished: FinishedRound, *, is_match: bool, is_endgame: bool) -> RoundVerdict:
-    """Judge a round. Its worth is seen from before its first card, but an endgame's once dealt."""
+    """Judge a round. What it should gain is measured before the deal, but in an endgame after."""
     choices = tuple(choices_in(finished, is_match))
     start = choices[0].position if is_endgame else position_of((), finished.unseen)
     return RoundVerdict(choices, start.odds.best_expected)

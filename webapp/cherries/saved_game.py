@@ -26,14 +26,15 @@ class SavedGame(Game):
     is_match: bool = False
     has_endgames: bool = False
     typed_deal: str = ""  # The deal code as it was typed. It is empty for a random one.
-    is_first_try: bool | None = None  # At its deal. Earlier versions did not say.
+    # Whether this is the first try at its deal. None marks a game stored by 1.1.0 or earlier.
+    is_first_try: bool | None = None
     rounds: tuple[FinishedRound, ...] = ()  # The latest that were finished.
     is_coached: bool = False  # Whether the coach has advised on the round that is being played.
     # A match is judged round by round, so that a room which finishes together causes no rush.
     verdicts: tuple[RoundVerdict, ...] = ()
     coachs_match: Game | None = None  # The same deal, with the best choices in as many rounds.
     review: Review = field(default_factory=Review)  # It is made once, when the game ends.
-    next_link: dict[str, str] = field(default_factory=dict)  # One that waits for this game to end.
+    next_link: dict[str, str] = field(default_factory=dict)  # A link to offer when this game ends.
 
     @property
     def is_over(self) -> bool:
@@ -87,7 +88,7 @@ def start_match(typed_deal: str, choose: Choose) -> SavedGame:
 
 
 def play(saved: SavedGame, move: Move, choose: Choose, saw_advice: bool) -> SavedGame:
-    """Make a move. Note the round if it is finished, and judge what is due."""
+    """Make a move. A round that it finishes is noted, and in a match gets its verdict."""
     if saved.is_match:
         moved = match.play(saved, move, has_endgames=saved.has_endgames)
     else:

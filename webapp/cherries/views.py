@@ -24,7 +24,7 @@ blueprint = moves.GameBlueprint("cherries", __name__, url_prefix="/cherries")
 # What the page's script calls each key, also while its button is not on the page.
 KEYS = json.dumps(
     {"D": "Draw", "S": "Stand", "C": "Continue", "Q": "Quit"}
-    | {"N": "New game", "M": "New match", "T": "Today's deal"}
+    | {"N": "Full game", "M": "Play a match", "T": "Today's deal"}
 )
 
 
@@ -59,7 +59,7 @@ def today() -> str:
         ending=ending_of(played) if played else None,
         start=invitation.invitation_for(player, form),
         running=player.running_game,
-        can_resume=player.can_resume_today,
+        can_resume=player.unfinished_try_at(form.code) is not None,
         record=player.record,
         days=invitation.last_days(player),
         time_left=invitation.time_until_next_deal(),
@@ -111,7 +111,7 @@ def _play(player: CherriesPlayer, game: SavedGame, move: Move) -> None:
     game = saved_game.play(game, move, secrets.randbelow, saw_advice)
     if game.is_over and g.page_query:
         game, g.page_query = replace(game, next_link=g.page_query), {}
-    player.save(game)
+    player.save_move(game)
 
 
 def _start(player: CherriesPlayer, *, is_for_later: bool) -> None:
@@ -121,13 +121,15 @@ def _start(player: CherriesPlayer, *, is_for_later: bool) -> None:
     if form.errors or pot is None:
         g.page_query = form.link
         return
+    g.page_query = {}
+    if player.running_game and form.is_for_a_day and form.is_for(player.running_game):
+        return  # The player goes on with it.
     if is_for_later:
         player.postpone(form.link)
     elif form.is_match:
         player.start(saved_game.start_match(typed_deal, secrets.randbelow))
     else:
         player.start(saved_game.start_game(pot, typed_deal, secrets.randbelow))
-    g.page_query = {}
 
 
 def _table(game: SavedGame, **more: object) -> str:

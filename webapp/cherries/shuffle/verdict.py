@@ -53,7 +53,7 @@ def judge(numbers: Sequence[int], deck: Cards) -> DeckVerdict:
 
 
 def _warning_about(numbers: Sequence[int]) -> list[str]:
-    """Warn of numbers that `rand()` would hardly give. They make no deck right."""
+    """Warn of numbers that `rand()` would hardly give. With those, the result is never green."""
     if sum(before == after for before, after in pairwise(numbers)) > len(numbers) / 2:
         return [
             "Most of your numbers repeat the one before. Is `srand` inside the loop?",

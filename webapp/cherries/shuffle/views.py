@@ -58,9 +58,12 @@ def submit() -> ResponseReturnValue:
 
 
 def _form_from(given: Mapping[str, str]) -> ShuffleForm:
-    """Fill in and validate the form. A whole printout in either box fills both."""
+    """Fill in the form. A whole printout in one box also fills the other, if that is empty."""
     rand, deck = given.get("rand", ""), given.get("deck", "")
-    rand, deck = split_printout(rand) or split_printout(deck) or (rand, deck)
+    if whole := split_printout(deck):
+        rand, deck = rand.strip() or whole[0], whole[1]
+    if whole := split_printout(rand):
+        rand, deck = whole[0], deck.strip() or whole[1]
     form = ShuffleForm(MultiDict({"rand": rand, "deck": deck}))
     form.validate()
     return form
