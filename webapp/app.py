@@ -41,12 +41,9 @@ def build_app(settings: Settings) -> Flask:
     """Return the application, with its database ready."""
     app = Flask("webapp", root_path=str(ROOT), instance_path=str(settings.folder))
     app.config.update(
+        settings.by_name(),
         VERSION=VERSION,
         DATABASE_PATHS=(*(f"{part.url_prefix}/" for part in (*GAMES, pages.forget)), "/healthz"),
-        SECRET_KEY=settings.secret_key,
-        STARTING_CHERRIES=settings.starting_cherries,
-        DECKS=settings.decks,
-        SESSION_DAYS=settings.session_days,
         MAX_CONTENT_LENGTH=MAX_FORM_BYTES,
         WTF_CSRF_TIME_LIMIT=None,  # An open form lasts as long as its game.
         WTF_CSRF_SSL_STRICT=False,  # The token is enough; proxies and browsers may drop a Referer.

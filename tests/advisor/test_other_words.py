@@ -16,7 +16,7 @@ PRINT_PAGES = """
 from webapp import create_app
 from webapp.cli import main
 client = create_app("instance").test_client()
-for page in ("/rules/", "/handout/", "/cases/", "/check/"):
+for page in ("/handout/", "/cases/", "/check/"):
     print(client.get(page).text, "\\f")
 main(["handout", "unlimited", "--out", "handout"])
 """

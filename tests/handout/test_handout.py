@@ -29,7 +29,7 @@ from tests.support.games import assignment
 from tests.support.requirements import need
 from tests.support.servers import invoke
 from webapp.advisor.assignment import Level
-from webapp.handout.files import handout_files
+from webapp.handout.files import c_files
 
 MINGW = "x86_64-w64-mingw32-gcc"
 SAMPLES = RIGHT | FREE_DESIGNS | WORDING | LOGIC | RUNNING
@@ -46,7 +46,7 @@ def selftest(tmp_path):
     folder.mkdir()
 
     def selftest(source, compiler="cc", level="unlimited", *, start=(), env=None):
-        (folder / "selftest.c").write_text(handout_files(Level(level))["selftest.c"])
+        (folder / "selftest.c").write_text(c_files(Level(level))["selftest.c"])
         (folder / "advisor.c").write_text(source)
         subprocess.run([need(compiler), "selftest.c", "-o", "test.exe"], cwd=folder, check=True)
         ended = subprocess.run(
@@ -92,7 +92,7 @@ def test_the_command_never_replaces_a_students_work(tmp_path):
 @pytest.mark.slow_except("unlimited-cc")
 def test_a_right_program_passes_and_the_starter_fails_everything(selftest, level, compiler):
     assert selftest(at_level(level.value), compiler, level)[1] == []
-    assert "\n0 passed" in selftest(handout_files(level)["advisor.c"], compiler, level)[0]
+    assert "\n0 passed" in selftest(c_files(level)["advisor.c"], compiler, level)[0]
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
@@ -156,7 +156,7 @@ def test_it_works_on_windows(selftest, tmp_path):
 
 @pytest.mark.slow
 def test_on_windows_the_programs_globals_clash_with_none_of_ours(tmp_path):
-    (tmp_path / "selftest.c").write_text(handout_files(Level.UNLIMITED)["selftest.c"])
+    (tmp_path / "selftest.c").write_text(c_files(Level.UNLIMITED)["selftest.c"])
     (tmp_path / "advisor.c").write_text(RIGHT["globals named like the library's functions"])
     assert subprocess.run([need(MINGW), "-w", "selftest.c"], cwd=tmp_path).returncode == 0
 
@@ -189,7 +189,7 @@ def test_the_compiler_speaks_of_the_students_own_file(tmp_path, compiler):
         said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
         return re.findall(r"(?m)^.*: (?:warning|error): .*", said)
 
-    (tmp_path / "selftest.c").write_text(handout_files(Level.UNLIMITED)["selftest.c"])
+    (tmp_path / "selftest.c").write_text(c_files(Level.UNLIMITED)["selftest.c"])
     assert messages(edited(TEXTBOOK, "    return 0;\n", "")) == []
     assert "advisor.c:53" in messages(edited(TEXTBOOK, "    return points;\n", ""))[0]
     unclosed = messages(edited(TEXTBOOK, "return points;\n}", "return points;"))
@@ -197,11 +197,19 @@ def test_the_compiler_speaks_of_the_students_own_file(tmp_path, compiler):
     assert not [line for line in unclosed if line.startswith("selftest.c")]
 
 
-def test_cherries_has_a_task_on_the_page_and_from_the_command(player, tmp_path):
-    assert invoke("handout", "cherries", "--out", tmp_path / "out")[0] == 0
-    (file,) = (tmp_path / "out").iterdir()
-    task = BeautifulSoup(file.read_text(), "html.parser")
-    page = player.open(player.open("/handout/").find("a", string="cherries")["href"])
-    assert [part.text for part in task.select("li")] == [part.text for part in page.select("ol li")]
-    archive = zipfile.ZipFile(io.BytesIO(player.request("GET", "/handout/cherries.zip").body))
-    assert archive.read("cherries/task.html") == file.read_bytes()
+def test_a_failed_case_shows_the_game_that_led_to_it(selftest):
+    printed = selftest(LOGIC["tie loses"])[0]
+    shown = re.search(r"so far:\n((?: +\d+ \| .*\n)+) +Line (\d+) should be: TIE", printed)
+    lines = [line.partition(" | ")[2] for line in shown[1].splitlines()]
+    assert len(lines) == int(shown[2]) - 1
+    assert lines[0].startswith("Enter card (1-13): ")
+    assert lines[-1].startswith("Enter dealer's total: ")
+
+
+def test_totals_that_leaves_lost_alone_is_pointed_out_and_costs_no_mark(selftest, assess):
+    assert "  ok    totals\n" in selftest(TEXTBOOK)[0]
+    source = textbook("*pLost = total > 21;", "if (total > 21) *pLost = 1;")
+    source = edited(source, "totals(total, numAces, &", "lost = 0; totals(total, numAces, &")
+    printed, failed = selftest(source)
+    assert "  NOTE  totals\n        `totals(15, 0, &lost, &highestTotal)`, called with" in printed
+    assert (failed, assess(source).mark) == ([], 100)

@@ -92,10 +92,10 @@ def test_an_oversized_form_is_refused(player):
     assert player.transcript("2-card") == ""
 
 
-def test_the_rules_give_the_c_signatures_and_both_games_rulings(player):
+def test_the_rules_give_both_games_rulings_and_leave_the_program_to_the_task(player):
     page = player.open("/rules/")
-    assert "int getCard(int num, int *pTotal, int *pNumAces)" in page.text
-    assert "Dealer total must be between 17 and 26!" in page.text
+    assert "getCard" not in page.text
+    assert page.select_one("main a[href='/handout/']")
     assert [h.text for h in page.select("h3")].count("Rulings") == 2
 
 

@@ -89,8 +89,8 @@ REQUIRED_FUNCTIONS = (
         "void totals(int total, int numAces, int *pLost, int *pHighestTotal)",
         "totals",
         DRAWING_LEVELS,
-        "Is given the hard total and the number of aces. Over 21 it sets `*pLost` to 1, and "
-        "otherwise it sets `*pHighestTotal` to the best total.",
+        "Is given the hard total and the number of aces. Over 21 it sets `*pLost` to 1. "
+        "Otherwise it sets `*pLost` to 0, and `*pHighestTotal` to the best total.",
     ),
     RequiredFunction(
         "void endResult(int highestTotal)",

@@ -16,8 +16,11 @@ from webapp.checker.paste.text import MAX_BYTES, is_source, text_of
 from webapp.checker.refusals import UncheckableError
 from webapp.checker.source.functions import check_source
 from webapp.cli.common import CouldNotError, level_argument, out_option, seed_option
+from webapp.common.errors import SetupError
 from webapp.common.text import visible
-from webapp.handout.files import cherries_files, handout_files
+from webapp.handout.files import handout_files
+from webapp.handout.tasks import TASK_NAMES
+from webapp.hosting.settings import read_settings
 
 QUOTED_DOUBTS = 20  # How many of the lines in doubt are shown.
 
@@ -96,11 +99,15 @@ def cases(level: Level, seed: int | None, out: Path) -> None:
 
 
 @click.command()
-@click.argument("level", type=click.Choice([*map(str, Level), "cherries"]))
+@click.argument("level", type=click.Choice(TASK_NAMES))
 @out_option
-def handout(level: str, out: Path) -> None:
+@click.option("--instance", metavar="DIR", help="The folder with your course's config.toml.")
+def handout(level: str, out: Path, instance: str | None) -> None:
     """Write a task for students. A level of the advisor also gets a starter and a self-test."""
-    files = cherries_files() if level == "cherries" else handout_files(Level(level))
+    try:
+        files = handout_files(level, read_settings(instance).by_name())
+    except SetupError as error:
+        raise CouldNotError(str(error)) from error
     _write_new_files(files, out)
     click.echo(f"Wrote {', '.join(files)} to {out}")
 

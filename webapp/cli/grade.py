@@ -20,11 +20,12 @@ from webapp.cli.common import (
 )
 from webapp.common.errors import SetupError
 from webapp.common.text import counted, visible
+from webapp.handout.tasks import REFEREE_RULES
 from webapp.marking.advisor.grading import Grade, GradingOptions, grade_program
 from webapp.marking.advisor.one_case import CaseResult
 from webapp.marking.referee import judge
 from webapp.marking.referee.discovery import NamedKeys
-from webapp.marking.referee.verdicts import RULES, CannotPlayError, RuleResult, headline
+from webapp.marking.referee.verdicts import CannotPlayError, RuleResult, headline
 from webapp.marking.runner.confinement import confined, why_unconfined
 from webapp.marking.runner.processes import CannotRunError, worker_pool
 from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT, Command
@@ -194,7 +195,7 @@ def referee(
         for name, result, evidence, _ in verdicts:
             click.echo(f"{result:<8} {name:<9} {visible(evidence)}")
         for name, _, _, screen in (verdict for verdict in verdicts if verdict.screen):
-            click.echo(f"\n{name}: {RULES[name]}\n{_quoted(screen)}")
+            click.echo(f"\n{name}: {REFEREE_RULES[name]}\n{_quoted(screen)}")
     sys.exit(any(verdict.result is RuleResult.BROKEN for verdict in verdicts))
 
 

@@ -8,42 +8,37 @@ from pathlib import Path
 import jinja2
 
 from webapp.advisor import playback, program
-from webapp.advisor.assignment import QUESTIONS, Level, RequiredFunction
+from webapp.advisor.assignment import Level, RequiredFunction
 from webapp.advisor.playback import Turn
 from webapp.blackjack import BLACKJACK
 from webapp.checker.cases import Case, case_of_games, cases_for, scripted
 from webapp.checker.comparison.rules import is_open_hard_21
 from webapp.common.system import ROOT
 from webapp.handout.function_tests import FUNCTION_TESTS, FUNCTIONS, key_of
+from webapp.handout.tasks import CHERRIES, Config, task_values
 
 STYLE_SHEETS = ("tokens", "base", "course", "reading")
 
 
-def handout_files(level: Level) -> dict[str, str]:
-    """Return the text of each file, by its name."""
-    cases = [case for case in cases_for(level) if not case.rests_on_ruling]
+def handout_files(name: str, config: Config) -> dict[str, str]:
+    """Return the text of each file of a task. Only the advisor has a starter and a self-test."""
     styles = style_sheets(*STYLE_SHEETS)
+    task = {"task.html": render("handout/file.html", styles=styles, **task_values(name, config))}
+    return task if name == CHERRIES else task | c_files(Level(name))
+
+
+def c_files(level: Level) -> dict[str, str]:
+    """Return the starter and the self-test of a level."""
+    cases = [case for case in cases_for(level) if not case.rests_on_ruling]
     return {
-        "task.html": render("handout/task_file.html", styles=styles, **task_values(level)),
         "advisor.c": render("advisor.c", level=level),
         "selftest.c": render("selftest.c", level=level, cases=cases),
     }
 
 
-def cherries_files() -> dict[str, str]:
-    """Return the handout of cherries, which is just its task."""
-    styles = style_sheets(*STYLE_SHEETS)
-    return {"task.html": render("handout/task_file.html", styles=styles, level=None)}
-
-
 def style_sheets(*names: str) -> str:
     """Join some of the style sheets, for a page that opens without the server."""
     return "".join((ROOT / f"static/{name}.css").read_text(encoding="utf-8") for name in names)
-
-
-def task_values(level: Level) -> dict[str, object]:
-    """Return what the task's template needs."""
-    return {"level": level, "questions": QUESTIONS, "dialogue": cases_for(level)[0].transcript}
 
 
 def render(template: str, **values: object) -> str:

@@ -1,40 +1,36 @@
 """The page /handout/, and its zips."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, abort, current_app, render_template, request
 from flask.typing import ResponseReturnValue
-from wtforms import Form
 
 from webapp.advisor.assignment import Level
-from webapp.advisor.forms import level_field
-from webapp.handout.files import cherries_files, handout_files, task_values
+from webapp.handout.files import handout_files
+from webapp.handout.tasks import CHERRIES, offered_tasks, task_values
 from webapp.web.downloads import zip_download
 
 blueprint = Blueprint("handout", __name__, url_prefix="/handout")
-
-
-class HandoutForm(Form):
-    """Which level's handout is wanted."""
-
-    level = level_field()
+ZIP_NAMES = {str(level): f"advisor-{level}" for level in Level} | {CHERRIES: CHERRIES}
 
 
 @blueprint.get("/")
 def page() -> str:
-    """Show the task of a level or of cherries, and offer all the files."""
-    form = HandoutForm(request.args)
-    if form.level.data == "cherries":
-        return render_template("handout/page.html", form=form, level=None)
-    level = Level(form.level.data) if form.validate() else Level.UNLIMITED
-    return render_template("handout/page.html", form=form, **task_values(level))
+    """Show one of the tasks that are set, and offer the files of all of them."""
+    offered = offered_tasks(current_app.config)
+    usual = str(Level.UNLIMITED) if Level.UNLIMITED in offered else CHERRIES
+    wanted = request.args.get("level", usual)
+    return render_template(
+        "handout/page.html",
+        zips={name: ZIP_NAMES[name] for name in offered},
+        is_on_site=True,
+        is_wanted_offered=wanted in offered,
+        **task_values(wanted if wanted in offered else usual, current_app.config),
+    )
 
 
-@blueprint.get(f"/advisor-<any({', '.join(repr(level.value) for level in Level)}):level>.zip")
-def download(level: str) -> ResponseReturnValue:
+@blueprint.get("/<zip_name>.zip")
+def download(zip_name: str) -> ResponseReturnValue:
     """Send the same files that `blackjack-lab handout` writes."""
-    return zip_download(f"advisor-{level}", handout_files(Level(level)))
-
-
-@blueprint.get("/cherries.zip")
-def download_cherries() -> ResponseReturnValue:
-    """Send the same file that `blackjack-lab handout cherries` writes."""
-    return zip_download("cherries", cherries_files())
+    offered = {ZIP_NAMES[name]: name for name in offered_tasks(current_app.config)}
+    if zip_name not in offered:
+        abort(404)
+    return zip_download(zip_name, handout_files(offered[zip_name], current_app.config))

@@ -6,12 +6,13 @@ The instance folder is where a server keeps its settings, its secret key and its
 import difflib
 import logging
 import os
+import re
 import secrets
 import sys
 import time
 import tomllib
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,9 @@ NUMBER_RANGES = {
     "DECKS": (1, MAX_DECKS),
     "SESSION_DAYS": (1, 3650),
 }
-NAMES = (*NUMBER_RANGES, "DATABASE_URL", "SECRET_KEY")
+FREE_TEXTS = ("COURSE", "ADVISOR_NOTE", "CHERRIES_NOTE")  # These may be empty.
+NAMES = (*NUMBER_RANGES, *FREE_TEXTS, "TASKS", "DATABASE_URL", "SECRET_KEY")
+TASKS = ("advisor", "cherries")
 SECRET_FILE = "secret_key"
 SECRET_WAIT_SECONDS = 2  # For the key that another server is writing at this moment.
 PREFIX = "BLACKJACK_"  # Of the variables in the environment.
@@ -47,6 +50,14 @@ class Settings:
     starting_cherries: int = 10
     decks: int = 6
     session_days: int = 30
+    course: str = ""
+    tasks: tuple[str, ...] = TASKS
+    advisor_note: str = ""
+    cherries_note: str = ""
+
+    def by_name(self) -> dict[str, Any]:
+        """Return the settings under the names that `config.toml` has for them."""
+        return {name: asdict(self)[name.lower()] for name in NAMES}
 
 
 def load_settings(chosen_folder: str | Path | None = None) -> Settings:
@@ -55,6 +66,20 @@ def load_settings(chosen_folder: str | Path | None = None) -> Settings:
     values = chosen_values(folder)
     if "SECRET_KEY" not in values:
         values["SECRET_KEY"] = stored_secret(folder)
+    return _settings(folder, values)
+
+
+def read_settings(chosen_folder: str | Path | None) -> Settings:
+    """Return the settings for a command that serves nothing. This creates no folder and no key."""
+    named = _named_folder(chosen_folder)
+    if named and not named.is_dir():
+        raise SetupError(f"There is no instance folder {named}; name the one with config.toml.")
+    folder = named or _default_folder()
+    return _settings(folder, {"SECRET_KEY": ""} | chosen_values(folder))
+
+
+def _settings(folder: Path, values: dict[str, Any]) -> Settings:
+    """Add the defaults to what the host has given."""
     return Settings(folder, **{name.lower(): value for name, value in values.items()})
 
 
@@ -113,10 +138,12 @@ def _suggestion(unknown: str, known: tuple[str, ...], prefix: str = "") -> str:
     return f"use only {', '.join(prefix + name for name in known)}."
 
 
-def _checked(name: str, value: object, where: str) -> int | str:
+def _checked(name: str, value: object, where: str) -> object:
     """Return a setting's value if it is a valid one. Text may be secret, so it is not quoted."""
+    if name == "TASKS":
+        return _checked_tasks(value, where)
     if name not in NUMBER_RANGES:
-        if not isinstance(value, str) or not value.strip():
+        if not isinstance(value, str) or not (value.strip() or name in FREE_TEXTS):
             raise SetupError(f"{where} is not usable; make it text in quotes, or remove it.")
         return value
     lowest, highest = NUMBER_RANGES[name]
@@ -128,10 +155,20 @@ def _checked(name: str, value: object, where: str) -> int | str:
     return number
 
 
+def _checked_tasks(value: object, where: str) -> tuple[str, ...]:
+    """Read a list of tasks. The environment has only text, such as `advisor,cherries`."""
+    listed = value if isinstance(value, list) else re.findall(r"""[^][\s,"']+""", str(value))
+    names = {str(name).strip().lower() for name in listed}
+    if not names or not names.issubset(TASKS):
+        raise SetupError(
+            f'{where} is {value!r:.60}; make it ["advisor"], ["cherries"] or a list of both.'
+        )
+    return tuple(task for task in TASKS if task in names)
+
+
 def prepare_folder(chosen: str | Path | None) -> Path:
     """Find the instance folder, create it if need be, and make sure that it can be written."""
-    named = chosen or os.environ.get("BLACKJACK_INSTANCE")
-    folder = Path(named).expanduser().resolve() if named else _default_folder()
+    folder = _named_folder(chosen) or _default_folder()
     if _is_in_virtual_environment(folder):
         raise SetupError(
             f"The instance folder {folder} is inside the virtual environment, where a "
@@ -179,6 +216,12 @@ def _create_private_file(path: Path, text: str) -> None:
         os.fsync(handle)
     finally:
         os.close(handle)
+
+
+def _named_folder(chosen: str | Path | None) -> Path | None:
+    """Return the instance folder that an option or the environment names, if one does."""
+    named = chosen or os.environ.get("BLACKJACK_INSTANCE")
+    return Path(named).expanduser().resolve() if named else None
 
 
 def _default_folder() -> Path:

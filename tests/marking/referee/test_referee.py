@@ -14,10 +14,10 @@ from bs4 import BeautifulSoup
 from tests.support.advisors import edited
 from tests.support.requirements import need, need_sandbox
 from tests.support.servers import COMMAND, invoke
+from webapp.handout.tasks import REFEREE_RULES
 from webapp.marking.referee import judge
 from webapp.marking.referee.discovery import NamedKeys
 from webapp.marking.referee.evidence import CherriesAssignment
-from webapp.marking.referee.verdicts import RULES
 from webapp.marking.runner.runs import Command
 
 FOLDER = Path(__file__).parents[2] / "programs/cherries"
@@ -62,7 +62,7 @@ def test_every_rule_holds_for_a_right_program(in_worker, built, tmp_path, progra
     assert results == ({"ending": "unknown"} if program == "whole_words" else {})
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", REFEREE_RULES)
 @pytest.mark.parametrize("program", PROGRAMS)
 @pytest.mark.slow_except(
     "scanf_style-notation",
@@ -93,7 +93,7 @@ def test_our_own_console_game_keeps_every_rule(tmp_path, monkeypatch):
     status, printed, _ = invoke("referee", "--json", "--no-sandbox", "--timeout", "20", "--", *game)
     results = [(rule["name"], rule["result"]) for rule in json.loads(printed)["rules"]]
     assert status == 0
-    assert results == [(name, "held") for name in RULES]
+    assert results == [(name, "held") for name in REFEREE_RULES]
 
 
 def test_a_broken_rule_comes_with_the_sum_and_the_screen(built, tmp_path, monkeypatch):

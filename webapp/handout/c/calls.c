@@ -15,6 +15,8 @@ enum selftest_verdict { SELFTEST_PASSED, SELFTEST_NOT_TESTED, SELFTEST_FAILED };
    that main has set up. So a call that fails is tried again with each combination of these flags,
    which is called its `setting`. */
 enum { SELFTEST_AFTER_NEWLINE = 1, SELFTEST_AFTER_SET_UP = 2, SELFTEST_COMBINATIONS = 4 };
+/* One more setting, which only the self-test uses: `lost` is still 1 from an earlier game. */
+enum { SELFTEST_AFTER_A_LOSS = 4 };
 
 enum {
 {% for key, function in functions %}
@@ -97,7 +99,8 @@ static void selftest_child_for_call(int number, int setting)
     fclose(input);
     if (!freopen(SELFTEST_INPUT, "rb", stdin) || !freopen(SELFTEST_OUTPUT, "wb", stdout)) _exit(1);
     if (!freopen(SELFTEST_ERRORS, "wb", stderr)) _exit(1);
-    selftest_seen.has_returned = selftest_seen.pointers[0] = selftest_seen.pointers[1] = 0;
+    selftest_seen.has_returned = selftest_seen.pointers[1] = 0;
+    selftest_seen.pointers[0] = setting == SELFTEST_AFTER_A_LOSS;
     if (setting & SELFTEST_AFTER_SET_UP) selftest_start_main();
     else selftest_make_call();
     _exit(1);

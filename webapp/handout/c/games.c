@@ -288,6 +288,19 @@ static int selftest_is_line_broken(void)
     return !*rest;
 }
 
+/* Prints the latest lines before the one that differs. The program got those right. */
+static void selftest_print_game_so_far(const char *script)
+{
+    enum { SELFTEST_LINES_SHOWN = 20 };
+    char line[160];
+    int number, before = selftest_difference.line - 1;
+    if (before > 0) printf("        The game so far:\n");
+    for (number = 1; number <= before; number++) {
+        script = selftest_line(script, line, 1, SELFTEST_TYPED);
+        if (number > before - SELFTEST_LINES_SHOWN) printf("        %5d | %s\n", number, line);
+    }
+}
+
 static void selftest_explain_difference(void)
 {
     const char *script = selftest_joined(selftest_difference.first, selftest_difference.count);
@@ -299,6 +312,7 @@ static void selftest_explain_difference(void)
         for (putchar(' '); *script != ']'; script++) putchar(*script);
     }
     printf("\n");
+    selftest_print_game_so_far(selftest_joined(selftest_difference.first, selftest_difference.count));
     if (selftest_difference.ending == SELFTEST_CRASHED)
         printf("        Your program crashed. Look for a missing & in scanf, or a wrong use of a pointer.\n");
     if (selftest_difference.ending == SELFTEST_ENDLESS)

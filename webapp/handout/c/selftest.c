@@ -175,9 +175,30 @@ static int selftest_is_never_called(const char *name, int outside_main)
     return 1;
 }
 
+/* Says whether `totals` fails to put `lost` back to 0. The task asks for that, but it costs no mark. */
+static int selftest_leaves_lost_alone(void)
+{
+    enum selftest_ending ending;
+    int number;
+    for (number = 0; number < SELFTEST_CALLS; number++) {
+        const struct selftest_call *call = &selftest_calls[number];
+        if (call->function != selftest_is_totals4 || call->pointers[0] != 0) continue;
+        selftest_try(number, SELFTEST_AFTER_A_LOSS, &ending);
+        if (ending != SELFTEST_RETURNED || selftest_seen.pointers[0] == 0) continue;
+        sprintf(selftest_details,
+            "        `%s`, called with `lost` at 1, left it at %d.\n"
+            "        Set `*pLost` to 0 when the hand is not over 21. This costs no mark by itself, but\n"
+            "        one lost game can then make later games look lost too.\n",
+            call->call, selftest_seen.pointers[0]);
+        return 1;
+    }
+    return 0;
+}
+
 static void selftest_report_function(int function, int exists, const char *name, const char *prototype, int is_for_get_card)
 {
     enum selftest_verdict verdict = SELFTEST_FAILED;
+    const char *label;
     *(selftest_details_end = selftest_details) = 0;
     selftest_sentences = 0;
     if (!exists) sprintf(selftest_details, "        It is missing. Define `%s`, with just these capitals.\n", prototype);
@@ -187,7 +208,9 @@ static void selftest_report_function(int function, int exists, const char *name,
         verdict = SELFTEST_FAILED;
         sprintf(selftest_details, "        It does its job, but %s never calls it.\n", is_for_get_card ? "getCard" : "your program");
     }
-    printf("  %s %s\n%s", verdict == SELFTEST_PASSED ? "ok   " : verdict == SELFTEST_FAILED ? "FAIL " : "not tested:", name, selftest_details);
+    label = verdict == SELFTEST_PASSED ? "ok   " : verdict == SELFTEST_FAILED ? "FAIL " : "not tested:";
+    if (verdict == SELFTEST_PASSED && function == selftest_is_totals4 && selftest_leaves_lost_alone()) label = "NOTE ";
+    printf("  %s %s\n%s", label, name, selftest_details);
     selftest_passed += verdict == SELFTEST_PASSED;
     selftest_failed += verdict == SELFTEST_FAILED;
 }

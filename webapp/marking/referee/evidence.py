@@ -7,13 +7,13 @@ from types import MappingProxyType
 
 import msgspec
 
+from webapp.handout.tasks import REFEREE_RULES
 from webapp.marking.assignment import Assessment, BuiltProgram, MarkingPolicy, Rubric, Status
 from webapp.marking.referee.judge import judge_program
 from webapp.marking.referee.playing import ProgramUnderTest
 from webapp.marking.referee.source_facts import SourceFacts, facts_of
 from webapp.marking.referee.verdicts import (
     NOT_CHECKED,
-    RULES,
     CannotPlayError,
     RuleResult,
     RuleVerdict,
@@ -61,12 +61,12 @@ class CherriesAssignment:
 
     name = "cherries"
     default_rubric: Rubric = MappingProxyType({})
-    extra_columns = ("broken", *RULES)
+    extra_columns = ("broken", *REFEREE_RULES)
 
     @property
     def template_values(self) -> Mapping[str, object]:
         """The rules, in words."""
-        return {"rules": RULES, "not_checked": NOT_CHECKED}
+        return {"rules": REFEREE_RULES, "not_checked": NOT_CHECKED}
 
     def linked_source(self) -> str:
         """Add nothing to a program."""

@@ -7,6 +7,7 @@ from enum import Enum
 from functools import partial
 
 from webapp.cherries.rules import Winner
+from webapp.handout.tasks import REFEREE_RULES
 from webapp.marking.referee import card_rules, probes
 from webapp.marking.referee.discovery import NamedKeys, discover
 from webapp.marking.referee.hands import interpret
@@ -18,7 +19,7 @@ from webapp.marking.referee.playing import (
     play_game,
 )
 from webapp.marking.referee.pots import Pots, find_pots, judge_pots
-from webapp.marking.referee.verdicts import RULES, RuleResult, RuleVerdict, unknown
+from webapp.marking.referee.verdicts import RuleResult, RuleVerdict, unknown
 from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT, Command
 
 PHASE_LIMIT = 15  # Finding the keys may take this many time limits, and so may playing.
@@ -60,7 +61,7 @@ def judge_program(program: ProgramUnderTest, named: NamedKeys = NO_NAMED_KEYS) -
     program.deadline = time.monotonic() + phase
     program, controls = discover(program, named)
     program.deadline = time.monotonic() + phase
-    found = {name: unknown(name, TOO_SLOW) for name in RULES}
+    found = {name: unknown(name, TOO_SLOW) for name in REFEREE_RULES}
     records: list[GameRecord] = []
     with suppress(OutOfTimeError):
         earlier, _ = probes.first_cards(program, controls)
@@ -75,7 +76,7 @@ def judge_program(program: ProgramUnderTest, named: NamedKeys = NO_NAMED_KEYS) -
         found["random"] = probes.judge_random(earlier, *probes.first_cards(program, controls))
     if found["ending"].result is RuleResult.HELD and not records:
         found["ending"] = unknown("ending", TOO_SLOW)
-    return [found[name] for name in RULES]
+    return [found[name] for name in REFEREE_RULES]
 
 
 def _play(

@@ -1,22 +1,8 @@
-"""The rules, and what the referee can say of each."""
+"""What the referee can say of a rule. The rules are those of the task, in `handout/tasks.py`."""
 
 from collections.abc import Sequence
 from enum import StrEnum
-from types import MappingProxyType
 from typing import NamedTuple
-
-RULES = MappingProxyType(
-    {
-        "notation": "Cards are written with A, 2 to 9, T, J, Q, K and S, H, D, C.",
-        "deck": "No card comes again before all 52 have been used, and play goes on after that.",
-        "scores": "An ace is 1 and a court card 10. Over 21 scores 0 and ends the turn.",
-        "computer": "The computer draws while its sum is 15 or less, and no further.",
-        "pots": "One cherry goes to the higher score.",
-        "ending": "The game ends when the player declines, or a pot is empty.",
-        "input": "A nonsense answer is asked again.",
-        "random": "Two runs, seconds apart, deal different cards.",
-    }
-)
 
 NOT_CHECKED = (
     "Not checked: whether the shuffle is the prescribed one, the greeting and the goodbye, who is "
