@@ -106,7 +106,7 @@ def test_the_spelt_out_reasons_are_what_every_order_of_the_deck_gives(deal, roun
     shares = {line.what: int(line.chance[:-1]) for line in explanation.if_you_stand(position)}
     wins = sum(end.round_winner == "human" for end in ends) / len(ends)
     assert shares.get("You win", 0) == pytest.approx(100 * wins, abs=0.51)
-    example = re.search(r"as with ([A\d+]+)", " ".join(coach_wording.advice(position)))
+    example = re.search(r"say, with ([A\d+]+)", " ".join(coach_wording.advice(position)))
     assert not example or tuple(map(int, example[1].replace("A", "1").split("+"))) in hands
 
 
@@ -115,8 +115,8 @@ def test_the_spelt_out_reasons_are_what_every_order_of_the_deck_gives(deal, roun
     [
         (
             "KS 3H 2S 2H TS TH TD",
-            "Stand, because 3 of the 5 unseen cards take you over 21, while if you stand, the "
-            "computer goes over 70% of the time (as with 2+10+10).",
+            "Stand, because 3 of the 5 unseen cards take you over 21, and the computer may go "
+            "over (say, with 2+10+10), so standing wins more often: 70% instead of",
         ),
         (
             "KS 5H 5S 6H 6S TH TD",
@@ -130,7 +130,7 @@ def test_the_spelt_out_reasons_are_what_every_order_of_the_deck_gives(deal, roun
         ),
         (
             "KS 2H 7S 7H 8S",
-            "Stand, because the computer goes over every time if you leave it these cards, so "
+            "Stand, because the computer is sure to go over if you leave it these cards, so "
             "standing wins more often: 100% instead of",
         ),
         ("KS 5H 8S TH", "every unseen card takes you over 21, but it is a tie if the computer"),

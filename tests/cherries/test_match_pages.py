@@ -91,7 +91,7 @@ def test_the_review_calls_the_worst_mistake_so_and_its_figures_add_up(player):
 def test_a_match_that_is_quit_is_compared_with_the_coach_over_the_same_rounds(player):
     page = seated(player, match_after(2, moves="quit"))
     assert abs(int(page.value("#coach-result"))) <= 2
-    assert "the rounds that you played" in page.words("#coach-result")
+    assert "would have ended as you did" in page.words("#coach-result")
 
 
 def test_the_shared_text_names_no_card_and_its_link_brings_the_same_match(app, player):

@@ -173,3 +173,11 @@ def test_whoever_leaves_without_a_move_is_no_player_of_the_class(player):
     player.open(TODAY)
     player.submit("#move", match="daily")
     assert player.open("/cherries/class/?deal=class&match=1").value("#players") == "0"
+
+
+def test_a_replay_says_that_it_is_practice_before_and_at_its_start(player):
+    player.begin("daily")
+    page = player.finish()[-1]
+    assert page.words("#move-daily").startswith("Today again")
+    assert page.select_one(f".after-game a[href='{TODAY}#week']")
+    assert player.submit("#move", match="daily").words("#status .headline").startswith("A practice")

@@ -10,6 +10,7 @@ from webapp.odds.wording import advantage, whole_percent
 
 # In a large deck, a risk beyond these explains the move by itself.
 HIGH_RISK, LOW_RISK = 1 / 2, 1 / 3
+OVER_21 = range(BLACKJACK + 1, 2 * BLACKJACK)
 
 
 def advice(position: Position) -> tuple[str, str]:
@@ -66,12 +67,15 @@ def _why_stand(position: Position) -> str:
     assert hit is not None
     # The computer stops only on 16 or more, so a hand up to 16 wins just when it goes over.
     needs_bust = position.total <= COMPUTER_STANDS_ON and stand.win
-    computer = f"the computer {_goes_over(position) if needs_bust else _beats_you(position)}"
-    if position.odds.bust >= HIGH_RISK and stand.expected > -TOLERANCE:
-        return f"{_risk(position)}, while if you stand, {computer}"
-    if position.odds.bust >= HIGH_RISK:
-        return f"{_risk(position)}, so standing {advantage(stand, hit)}"
-    return f"{computer} if you leave it these cards, so standing {advantage(stand, hit)}"
+    risk, so = _risk(position), f"so standing {advantage(stand, hit)}"
+    if position.odds.bust < HIGH_RISK:
+        computer = _goes_over(position) if needs_bust else _beats_you(position)
+        return f"the computer {computer} if you leave it these cards, {so}"
+    if stand.expected <= -TOLERANCE:
+        return f"{risk}, {so}"
+    if needs_bust:
+        return f"{risk}, and the computer may go over{_example(position, OVER_21)}, {so}"
+    return f"{risk}, while if you stand, the computer {_beats_you(position)}"
 
 
 def _risk(position: Position) -> str:
@@ -85,8 +89,9 @@ def _risk(position: Position) -> str:
 
 def _goes_over(position: Position) -> str:
     """Say how often the computer goes over 21 against a hand of 16 or less."""
-    example = _example(position, range(BLACKJACK + 1, 2 * BLACKJACK))
-    return f"goes over {_often(position.odds.stand.win)}{example}"
+    chance = position.odds.stand.win
+    likely = "is sure" if chance > 1 - TOLERANCE else f"is {whole_percent(chance)} likely"
+    return f"{likely} to go over{_example(position, OVER_21)}"
 
 
 def _beats_you(position: Position) -> str:
@@ -101,7 +106,7 @@ def _beats_you(position: Position) -> str:
 def _example(position: Position, sums: range) -> str:
     """Name the computer's shortest hand with one of some sums, if there are only a few cards."""
     hands = computer_hands(values_in(position)) if is_explainable(position) else {}
-    return next((f" (as with {written(hand)})" for hand in hands if sum(hand) in sums), "")
+    return next((f" (say, with {written(hand)})" for hand in hands if sum(hand) in sums), "")
 
 
 def _often(chance: float) -> str:

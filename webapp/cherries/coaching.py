@@ -19,7 +19,8 @@ class UnseenValue(NamedTuple):
     points: int
     label: str
     left: int
-    drawn: int  # In an endgame, those that have been drawn from its deck.
+    drawn: int  # In an endgame, those that the human has drawn from its deck.
+    taken: int  # Likewise for the computer.
     is_marked: bool  # By the coach, since one of them would take the hand over 21.
 
 
@@ -56,6 +57,7 @@ class Coaching:
     position: Position | None = None  # During a turn, with the coach on.
     verdict: Judgement | None = None  # After a round of a match, or any round with the coach on.
     reasons: Reasons | None = None
+    were_later_choices_right: bool = False  # In an endgame, where the verdict is on the first.
     choices: tuple[Judgement, ...] = ()  # After a round, with the coach on.
 
     @property
@@ -91,7 +93,13 @@ def coaching_for(game: SavedGame, *, is_on: bool) -> Coaching:
         each for each in choices if each.cost or each.position.odds.bust or not each.drew
     )
     listed = tuple(map(judgement_of, worth_a_word)) if is_on and not game.is_over else ()
-    return Coaching(is_on, None, judgement_of(chosen), _reasons_for(chosen.position), listed)
+    return Coaching(
+        is_on,
+        verdict=judgement_of(chosen),
+        reasons=_reasons_for(chosen.position),
+        were_later_choices_right=not worst.cost and chosen is not choices[-1],
+        choices=listed,
+    )
 
 
 def judgement_of(choice: Choice) -> Judgement:
@@ -110,18 +118,21 @@ def _reasons_for(position: Position) -> Reasons | None:
     if not (unseen := cards_left_in(position)):
         return None
     standing, drawing = explanation.if_you_stand(position), explanation.if_you_draw(position)
-    return Reasons(position.total, unseen, [*standing], [*drawing])
+    assert position.odds.hit is not None
+    in_all = explanation.in_all(position.odds.hit)
+    return Reasons(position.total, unseen, [*standing], [*drawing, in_all])
 
 
 def unseen_cards(game: SavedGame, coaching: Coaching) -> UnseenCards:
     """Count the unseen cards. An endgame's stay in their places when they are drawn."""
     are_discards = not (game.deck or game.has_endgames)
     left = by_value(tuple(FULL_DECK.difference(game.table)) if are_discards else game.deck)
-    drawn = by_value(game.table[match.dealt_count(game.human) :] if game.has_endgames else ())
+    drawn = by_value(game.human[match.dealt_count(game.human) :] if game.has_endgames else ())
+    taken = by_value(game.computer if game.has_endgames else ())
     room = BLACKJACK - hand_sum(game.human) if coaching.position else BLACKJACK
     values = [
-        UnseenValue(points, written((points,)), count, drawn[points - 1], points > room)
-        for points, count in enumerate(left, 1)
+        UnseenValue(points, written((points,)), *counts, is_marked=points > room)
+        for points, counts in enumerate(zip(left, drawn, taken, strict=True), 1)
     ]
     counts = (f"{each.left} worth {each.points}" for each in values if each.left)
     return UnseenCards(values, f"Unseen cards: {', '.join(counts) or 'none'}.", are_discards)

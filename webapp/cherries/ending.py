@@ -57,6 +57,7 @@ class GameEnding:
     coach_result: int | None
     about_coach: str
     deal: str
+    is_of_a_day: bool
     share_text: str  # Only a match has one.
     class_address: str  # Of the class page, for a deal that a class may be playing.
 
@@ -68,7 +69,8 @@ def ending_of(game: SavedGame) -> GameEnding:
     headline = MATCH_RESULTS[game.winner] if game.is_match else wording.game_result(game)
     mistakes = [*map(_shown_mistake, review.mistakes)]
     settings: dict[str, Any] = {"match": 1} if game.is_match else {"cherries": game.starting_pot}
-    has_class = game.typed_deal and not (game.is_match and days.day_of(game.deal))
+    is_of_a_day = game.is_match and days.day_of(game.deal) is not None
+    has_class = game.typed_deal and not is_of_a_day
     return GameEnding(
         winner=game.winner,
         headline="You quit the match." if is_quit_match else headline,
@@ -83,6 +85,7 @@ def ending_of(game: SavedGame) -> GameEnding:
         coach_result=review.coach_result,
         about_coach=_about_coach(game),
         deal=game.shown_deal,
+        is_of_a_day=is_of_a_day,
         share_text=_share_text(game) if game.is_match else "",
         class_address=url_for("class.page", deal=game.typed_deal, **settings) if has_class else "",
     )
@@ -138,9 +141,7 @@ def _figures(review: Review) -> list[Figure]:
         Figure("expected", "What the best choices gain", review.expected, _signed(expected)),
         Figure("mistake-cost", "Your mistakes", review.mistake_cost, _signed(-cost)),
         Figure("luck", "Luck", review.luck, _signed(luck)),
-        Figure(
-            "gained", "Your cherries, won less lost", review.gained, _signed(100 * review.gained)
-        ),
+        Figure("gained", "Cherries gained", review.gained, _signed(100 * review.gained)),
     ]
 
 
@@ -176,9 +177,16 @@ def _about_coach(game: SavedGame) -> str:
     """Compare a match with the coach's, over the same rounds."""
     if (result := game.review.coach_result) is None:
         return ""
+    if not game.review.mistakes and result == game.review.gained:
+        return "You made the best choice every time, so the coach would have ended as you did."
     rounds = "the rounds that you played" if game.was_quit else "the same deal"
     pots = f"{_cherries(match.POT + result)}, and the computer with {match.POT - result}"
-    return f"With the best choice every time, {rounds} would have left you with {pots}."
+    lucky = (
+        " Your mistakes happened to pay."
+        if game.review.mistakes and result < game.review.gained
+        else ""
+    )
+    return f"With the best choice every time, {rounds} would have left you with {pots}.{lucky}"
 
 
 def _cherries(pot: int) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from webapp.blackjack import BLACKJACK
 from webapp.cherries.coach import Position, position_after
 from webapp.cherries.rules import COMPUTER_STANDS_ON
+from webapp.odds.play import TOLERANCE, Chances
 from webapp.odds.wording import whole_percent
 
 MAX_CARDS = 6  # With more unseen cards, the lists would be too long to read.
@@ -66,16 +67,16 @@ def if_you_stand(position: Position) -> Iterator[Outcome]:
         by_result["A tie" if is_tie else "You win" if is_won else "You lose"][hand] = chance
     for result, hands in by_result.items():
         if hands:
-            sums = [f"{written(hand)}\u00a0=\u00a0{sum(hand)}" for hand in hands]
-            more = (
-                f", or one of {len(sums) - HANDS_LISTED} other hands"
-                if len(sums) > HANDS_LISTED + 1
-                else ""
-            )
-            listed = ", ".join(sums[:HANDS_LISTED] if more else sums) + more
-            yield Outcome(
-                result, whole_percent(sum(hands.values())), f"The computer gets {listed}."
-            )
+            share = whole_percent(sum(hands.values()))
+            yield Outcome(result, share, f"The computer gets {_listed(hands)}.")
+
+
+def _listed(hands: dict[Values, float]) -> str:
+    """Write the shortest of some hands, with their sums."""
+    sums = [f"{written(hand)}\u00a0=\u00a0{sum(hand)}" for hand in hands]
+    if len(sums) > HANDS_LISTED + 1:
+        sums[HANDS_LISTED:] = [f"one of {len(sums) - HANDS_LISTED} other hands"]
+    return ", or ".join(sums)
 
 
 def if_you_draw(position: Position) -> Iterator[Outcome]:
@@ -85,17 +86,27 @@ def if_you_draw(position: Position) -> Iterator[Outcome]:
         total = position.total + value
         if total > BLACKJACK:
             hands = computer_hands(_without(unseen, value))
-            tie = whole_percent(sum(hands[hand] for hand in hands if sum(hand) > BLACKJACK))
-            detail = f"You are over 21. The chance that the computer is too, for a tie, is {tie}."
+            tie = sum(hands[hand] for hand in hands if sum(hand) > BLACKJACK)
+            detail = f"You are over 21, and {_results(Chances(0, tie, 1 - tie))}"
+            detail += " It is a tie if the computer goes over too." if tie else ""
         else:
             odds = position_after(position, value).odds
-            move, chances = (
-                ("drawing again", odds.hit) if odds.gain > 0 else ("standing", odds.stand)
-            )
+            move, chances = ("draw again", odds.hit) if odds.gain > 0 else ("stand", odds.stand)
             assert chances is not None
-            win, lose = whole_percent(chances.win), whole_percent(chances.lose)
-            detail = f"Then {move} wins {win} of the time, and loses {lose}."
+            detail = f"You {move}, and {_results(chances)}"
         yield Outcome(f"{written((value,))} makes {total}", f"{count} in {len(unseen)}", detail)
+
+
+def in_all(chances: Chances) -> Outcome:
+    """Add up the ways in which a draw can go."""
+    return Outcome("In all", "", f"You {_results(chances)}")
+
+
+def _results(chances: Chances) -> str:
+    """Name the results that are possible, with their chances."""
+    shares = {"win": chances.win, "tie": chances.tie, "lose": chances.lose}
+    likely = {result: share for result, share in shares.items() if share > TOLERANCE}
+    return ", ".join(f"{result} {whole_percent(share)}" for result, share in likely.items()) + "."
 
 
 def _without(values: Values, value: int) -> Values:

@@ -55,10 +55,12 @@ def invitation_for(player: CherriesPlayer, form: StartForm) -> Invitation:
     today = days.todays_code()
     is_done_today = player.first_try_at(today) and not player.unfinished_try_at(today)
     on_deal = "Ten rounds, on this deal" if form.code else "Ten rounds, two minutes"
+    daily_label = "Today again" if is_done_today else "Today\u2019s deal"
+    match_label = "Your link" if form.is_match and form.code and not form.errors else "Play a match"
     full, short, daily = buttons = [
         StartButton("start", "action", "start", "N", "Full game", "The one that students write"),
-        StartButton("match", "match", "new", "M", "Play a match", on_deal),
-        StartButton("daily", "match", "daily", "T", "Today\u2019s deal", _about_today(player)),
+        StartButton("match", "match", "new", "M", match_label, on_deal),
+        StartButton("daily", "match", "daily", "T", daily_label, _about_today(player)),
     ]
     if form.link:
         gold = short if form.is_match else full

@@ -106,11 +106,7 @@ def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> 
     of_ten = f" of {match.ROUNDS}" if game.is_match else ""
     return TableView(
         classes=_classes(kinds | {"has-turn": bool(turn)}),
-        title="Today\u2019s deal"
-        if game.is_todays_deal
-        else "This match"
-        if game.is_match
-        else "This game",
+        title=_title(game),
         round_number=game.round_number,
         round_name=f"Round {game.round_number}{of_ten}",
         is_match=game.is_match,
@@ -133,6 +129,13 @@ def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> 
         starting_pot=game.starting_pot,
         chart=[] if game.is_match else _chart(game),
     )
+
+
+def _title(game: SavedGame) -> str:
+    """Name the game, for the panel beside the table."""
+    if game.is_todays_deal:
+        return "Today\u2019s deal"
+    return "This match" if game.is_match else "This game"
 
 
 def _classes(holds: dict[str, bool]) -> str:
@@ -224,7 +227,8 @@ def _message(game: SavedGame) -> Message | None:
         question = f"Your score is {score(game.human)}. Draw again, or stand?"
         return Message(f"You drew {_spoken(game.human[-1:])}.", question)
     hint = wording.endgame_hint(game) if game.has_endgames else "Draw another card, or stand?"
-    return Message(f"You have {score(game.human)}.", hint)
+    is_replay = game.has_endgames and not (game.is_first_try or game.rounds)
+    return Message(f"{'A practice try. ' * is_replay}You have {score(game.human)}.", hint)
 
 
 def _last_move(game: SavedGame) -> str:

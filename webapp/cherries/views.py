@@ -136,7 +136,8 @@ def _table(game: SavedGame, **more: object) -> str:
     """Render a game, running or over."""
     coach = coaching_for(game, is_on=preferences.load().coach)
     table = table_of(game, coach.advised_move, is_just_played=stored_games.was_just_saved(GAME))
-    unseen = None if game.is_over else unseen_cards(game, coach)
+    is_deck_shown = not game.is_over or (game.has_endgames and table.during_reveal)
+    unseen = unseen_cards(game, coach) if is_deck_shown else None
     return _render("cherries/table.html", table=table, coach=coach, unseen=unseen, **more)
 
 
