@@ -2,11 +2,13 @@
 
 import gc
 import os
+import sys
 from datetime import datetime
 from functools import partialmethod
 from unittest import mock
 
 import pytest
+from flask.templating import Environment
 from hypothesis import settings
 from jinja2 import FileSystemBytecodeCache
 
@@ -14,7 +16,6 @@ from tests.support.players import ClientPlayer
 from tests.support.servers import Server
 from webapp import create_app
 from webapp.cherries import days
-from webapp.web.templating import FlatEnvironment
 
 pytest_plugins = [
     "tests.support.requirements",
@@ -22,6 +23,8 @@ pytest_plugins = [
     "tests.support.marks",
     "tests.support.assessing",
 ]
+
+NEED_THEIR_OWN_APP = ("hosting", "sessions", "web")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -50,19 +53,31 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session", autouse=True)
 def _compile_each_template_once(tmp_path_factory):
-    """Every test has an application of its own, which would compile the templates again."""
+    """Each new application would compile the templates again."""
     cache = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
     with pytest.MonkeyPatch.context() as patch:
-        sharing = partialmethod(FlatEnvironment.__init__, bytecode_cache=cache)
-        patch.setattr(FlatEnvironment, "__init__", sharing)
+        sharing = partialmethod(Environment.__init__, bytecode_cache=cache)
+        patch.setattr(Environment, "__init__", sharing)
         yield
 
 
-@pytest.fixture
-def app(tmp_path):
-    app = create_app(tmp_path / "instance")
+@pytest.fixture(scope="session")
+def shared_app(tmp_path_factory):
+    app = create_app(tmp_path_factory.mktemp("shared"))
     yield app
     app.extensions["store"].close()
+
+
+@pytest.fixture
+def app(request):
+    """An application without players. Tests that may harm it or its database get their own."""
+    if request.path.parent.name in NEED_THEIR_OWN_APP or "database" in request.fixturenames:
+        app = create_app(request.getfixturevalue("tmp_path") / "instance")
+        yield app
+        app.extensions["store"].close()
+    else:
+        yield (app := request.getfixturevalue("shared_app"))
+        app.extensions["store"].delete_idle(before=sys.maxsize, most=sys.maxsize)
 
 
 @pytest.fixture

@@ -2,8 +2,10 @@
 
 import http.client
 import json
+import re
 import time
 from collections import Counter
+from functools import cached_property
 from http.cookies import SimpleCookie
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
@@ -21,40 +23,63 @@ class Reply(NamedTuple):
     body: bytes
 
 
-class Page(BeautifulSoup):
-    """A parsed page, checked for what every page must have."""
+class Page:
+    """A page, which stands in for its BeautifulSoup.
+
+    Thousands of pages are only passed on the way to another, so each is parsed when it is first
+    read. Making a move parses only its form.
+    """
+
+    def __init__(self, html):
+        self.html = html
 
     @classmethod
     def checked(cls, body):
-        page = cls(body.decode(), "html.parser")
-        tags = page.find_all(True)  # One pass, since thousands of pages go through here.
-        assert page.title.text.strip()
-        assert [tag.name for tag in tags].count("h1") == 1
-        ids = Counter(tag["id"] for tag in tags if "id" in tag.attrs)
+        """Check for what every page must have. Jinja escapes the `<` and `"` of any text."""
+        html = body.decode()
+        assert re.search(r"<title>\s*[^\s<]", html)
+        assert len(re.findall(r"<h1\b", html)) == 1
+        ids = Counter(re.findall(r'\sid="([^"]*)"', html))
         assert [name for name, count in ids.items() if count > 1] == []
-        assert not [tag for tag in tags if "style" in tag.attrs or tag.name == "style"]
-        assert not [tag for tag in tags if tag.name == "script" and "src" not in tag.attrs]
-        return page
+        assert not re.search(r"<style|<[^>]*\sstyle=[\"']|<script(?![^>]*\ssrc=)", html)
+        return cls(html)
+
+    @cached_property
+    def soup(self):
+        return BeautifulSoup(self.html, "html.parser")
+
+    def __getattr__(self, name):
+        return getattr(self.soup, name)
+
+    def __str__(self):
+        return str(self.soup)
 
     def words(self, selector):
         found = self.select_one(selector)
         return found and " ".join(found.text.split())
 
     def value(self, selector):
-        found = self.select_one(selector)
+        is_id = re.fullmatch(r"#[\w-]+", selector)
+        found = self._part(selector) if is_id else self.select_one(selector)
         return found and found["data-value"]
 
     def cards(self, side):
         return [card["data-card"] for card in self.select(f"#{side}-hand [data-card]")]
 
     def moves(self):
-        return [button["value"] for button in self.select("#move button[name=action]")]
+        form = self._part("#move", up_to=".*?</form>")
+        return [button["value"] for button in form("button", {"name": "action"})] if form else []
 
     def filled(self, selector, **fields):
         """Return the address and the fields that a form would send."""
-        form = self.find(id=selector.removeprefix("#"))
+        form = self._part(selector, up_to=".*?</form>")
         given = {i["name"]: i.get("value", "") for i in form.find_all("input")}
         return form["action"], given | fields
+
+    def _part(self, id_selector, up_to=""):
+        """Parse just the start tag that has an id, and what follows it as far as a pattern goes."""
+        found = re.search(rf'(?s)<[^<>]*\sid="{id_selector[1:]}"[^>]*>{up_to}', self.html)
+        return found and BeautifulSoup(found[0], "html.parser").contents[0]
 
 
 class Player:
