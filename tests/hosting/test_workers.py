@@ -18,7 +18,7 @@ def test_it_prints_where_it_is_and_stops_cleanly(tmp_path, stop):
         workers = server.workers
         os.killpg(server.process.pid, stop)  # As Ctrl-C and systemd do.
         assert server.process.wait(10) == 0
-        assert server.log.startswith("Blackjack Lab 1.1.0 is at http://127.0.0.1:")
+        assert server.log.startswith("Blackjack Lab 1.2.0 is at http://127.0.0.1:")
         assert str(tmp_path) in server.log
         assert server.log.endswith(" ms\nStopped.\n")
     assert all(is_gone(worker.pid) for worker in workers)
