@@ -9,7 +9,7 @@ from webapp.blackjack import BLACKJACK
 from webapp.cherries.cards import Cards, points
 from webapp.cherries.rules import COMPUTER_STANDS_ON, hand_sum
 from webapp.odds.dealer import FinalHands, list_final_hands, standing_chances
-from webapp.odds.hands import ONE_DECK, VALUES, Floats, Hands, Ints, all_hands, counted
+from webapp.odds.hands import ONE_DECK, VALUES, Floats, Hands, Ints, all_hands
 from webapp.odds.play import (
     TIE,
     Odds,
@@ -47,7 +47,8 @@ def by_value(cards: Cards) -> Counts:
     >>> by_value((0, 13, 12))  # Two aces and a king.
     (2, 0, 0, 0, 0, 0, 0, 0, 0, 1)
     """
-    return tuple(counted(map(points, cards)).tolist())
+    values = [*map(points, cards)]
+    return tuple(map(values.count, range(1, len(VALUES) + 1)))
 
 
 def coach(hand: Cards, unseen: Cards) -> Odds:

@@ -22,6 +22,13 @@ class UnseenValue(NamedTuple):
     drawn: int  # In an endgame, those that the human has drawn from its deck.
     taken: int  # Likewise for the computer.
     is_marked: bool  # By the coach, since one of them would take the hand over 21.
+    is_in_deck: bool  # False for the discards that are shown while the deck is empty.
+
+    @property
+    def attributes(self) -> dict[str, object]:
+        """Those of its element. Only a value that is left in the deck has the data."""
+        data = {"data-points": self.points, "data-count": self.left}
+        return {"class": "over" if self.is_marked else None, **(data if self.is_in_deck else {})}
 
 
 class UnseenCards(NamedTuple):
@@ -38,6 +45,11 @@ class Judgement(NamedTuple):
     choice: Choice
     headline: str
     reason: str
+
+    @property
+    def kind(self) -> str:
+        """Whether it was the `best` choice or a `mistake`."""
+        return "mistake" if self.choice.cost else "best"
 
 
 class Reasons(NamedTuple):
@@ -131,8 +143,16 @@ def unseen_cards(game: SavedGame, coaching: Coaching) -> UnseenCards:
     taken = by_value(game.computer if game.has_endgames else ())
     room = BLACKJACK - hand_sum(game.human) if coaching.position else BLACKJACK
     values = [
-        UnseenValue(points, written((points,)), *counts, is_marked=points > room)
-        for points, counts in enumerate(zip(left, drawn, taken, strict=True), 1)
+        UnseenValue(
+            points,
+            label=written((points,)),
+            left=count,
+            drawn=drawn[points - 1],
+            taken=taken[points - 1],
+            is_marked=points > room,
+            is_in_deck=count > 0 and not are_discards,
+        )
+        for points, count in enumerate(left, 1)
     ]
     counts = (f"{each.left} worth {each.points}" for each in values if each.left)
     return UnseenCards(values, f"Unseen cards: {', '.join(counts) or 'none'}.", are_discards)

@@ -1,5 +1,6 @@
 """What the player may see of the table. The order of the deck is not part of it."""
 
+import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,13 +36,13 @@ class Side:
     score: int
     remark: str  # It is empty unless the hand is over 21.
     arriving: str  # Which cards the last move brought: "all", "last" or "none".
-    turn: list[TurnedCard]  # The computer's, if the last move brought it.
+    turn: str  # If the last move brought the computer's turn, its `TurnedCard`s as JSON.
 
 
 class RoundStrip(NamedTuple):
     """The row of marks for the latest rounds. A match marks choices, and a full game results."""
 
-    marks: list[str]  # Each mark's classes in the style sheet, such as "won", "now" or "later".
+    marks: tuple[str, ...]  # Each one's CSS classes, such as "won", "now" or "later".
     spoken: str  # The same for a screen reader, without the rounds to come.
 
 
@@ -57,7 +58,7 @@ class MoveButton(NamedTuple):
 
     move: str
     key: str
-    is_gold: bool
+    kind: str  # "primary" makes it gold.
     is_advised: bool
 
 
@@ -83,11 +84,13 @@ class TableView:
     is_match: bool
     strip: RoundStrip
     cards_left: int
+    deck_classes: str
     was_reshuffled: bool
     sides: tuple[Side, Side]
     is_staked: bool  # Whether each side has a cherry in the middle.
     round_winner: Winner | None
     message: Message | None  # None if the game was quit before the round began.
+    prompt_class: str  # The coach's advice takes the place of the message.
     last_move: str  # For a screen reader, if the message does not say what it brought.
     during_reveal: Message | None  # For as long as the computer's cards are being turned.
     buttons: list[MoveButton]
@@ -112,6 +115,7 @@ def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> 
         is_match=game.is_match,
         strip=_round_strip(game, is_revealing=bool(turn)),
         cards_left=len(game.deck),
+        deck_classes="deck" if game.deck else "deck spent",
         was_reshuffled=game.reshuffled_at is not None,
         sides=(
             _side(game, Winner.HUMAN, _arriving(game) if has_new_cards else "none", []),
@@ -120,6 +124,7 @@ def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> 
         is_staked=game.phase is Phase.HUMAN_TURN,
         round_winner=game.round_winner,
         message=_message(game),
+        prompt_class="visually-hidden" if advised else "prompt",
         last_move=_last_move(game),
         during_reveal=_during_reveal(game) if turn else None,
         buttons=_buttons(game, advised),
@@ -171,7 +176,7 @@ def _side(game: Game, who: Winner, arriving: str, turn: list[TurnedCard]) -> Sid
         score=score(hand),
         remark=wording.over_21(hand),
         arriving=arriving,
-        turn=turn,
+        turn=json.dumps(turn) if turn else "",
     )
 
 
@@ -210,7 +215,7 @@ def _round_strip(game: SavedGame, *, is_revealing: bool) -> RoundStrip:
         marks[-1] += " newest"  # Its mark stays hidden while the computer turns its cards.
     if game.is_match:
         marks += ["later"] * (match.ROUNDS - len(marks))
-    return RoundStrip(marks, spoken)
+    return RoundStrip(tuple(marks), spoken)
 
 
 def _message(game: SavedGame) -> Message | None:
@@ -260,7 +265,10 @@ def _buttons(game: SavedGame, advised: Move | None) -> list[MoveButton]:
     moves = legal_moves(game)
     is_choice = game.is_match and game.phase is Phase.HUMAN_TURN
     gold = advised or (None if is_choice else moves[0])
-    return [MoveButton(move, move[0].upper(), move is gold, move is advised) for move in moves]
+    return [
+        MoveButton(move, move[0].upper(), "primary" * (move is gold), move is advised)
+        for move in moves
+    ]
 
 
 def _arithmetic(card: int) -> CardArithmetic:

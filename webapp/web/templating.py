@@ -1,5 +1,7 @@
 """Sets Jinja up, with the filters that write odds."""
 
+from functools import lru_cache
+
 from flask import Flask
 
 from webapp.odds.wording import percent, signed, whole_percent
@@ -10,3 +12,5 @@ def init_app(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     for wording in (percent, signed, whole_percent):
         app.add_template_filter(wording)
+    # A template can wrap a macro in this, if its result depends on nothing but its arguments.
+    app.add_template_global(lru_cache(maxsize=512), "remembered")
