@@ -76,6 +76,36 @@ def test_source_gets_a_verdict_on_each_function(check):
     assert usages == ["right", "right", "wrongly declared"]
 
 
+def test_a_source_that_was_only_read_is_not_green_and_leads_to_the_self_test(app, check):
+    wrong_logic = TEXTBOOK.replace("card > 10 ? 10 : card", "0")
+    page = check(transcript=wrong_logic, level="unlimited")
+    assert page.value("#verdict") == "match"
+    assert {row["data-value"] for row in page.select("#functions tbody tr")} == {"right"}
+    assert page.select("main .match, main .good") == []
+    assert page.words("#verdict").startswith("The program was not run.")
+    assert "The self-test on the task's page runs it" in page.words(".verdict")
+    assert page.select_one(".verdict a")["href"] == "/handout/?level=unlimited"
+    app.config["TASKS"] = ("cherries",)
+    assert check(transcript=wrong_logic).select(".verdict a") == []
+
+
+@pytest.mark.parametrize(
+    ("tasks", "links"),
+    [(("cherries",), ["/handout/?level=cherries", "/shuffle/"]), (("advisor",), ["/shuffle/"])],
+)
+def test_cherries_is_sent_to_its_task_unless_that_is_hidden(app, check, tasks, links):
+    app.config["TASKS"] = tasks
+    page = check(400, transcript="Human: 10 (cherries)\nAnother card? y")
+    assert "a cherries program" in page.words("[role=alert]")
+    assert [link["href"] for link in page.select("#cherries a")] == links
+    assert page.value("#verdict") is None
+
+
+def test_a_terminals_run_with_inputs_left_over_is_told_to_empty_the_box(check):
+    page = check(transcript=assignment("2-card"), inputs="1 13 20 0")
+    assert "empty the Inputs box" in page.words(".verdict")
+
+
 def test_the_link_to_the_checker_keeps_the_level(player):
     link = player.open("/cases/?level=3-card").select_one(".lead a")["href"]
     assert player.open(link).words("[name=level] [selected]") == "3-card"

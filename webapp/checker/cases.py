@@ -32,7 +32,7 @@ from webapp.checker.comparison import Report, rules
 
 RANDOM_CASES = 10
 MAX_SEED = 999_999_999
-RULING_NOTE = "Reaches a hard 21, which the assignment does not show at this level."
+RULING_NOTE = "At this level, a hard 21 may also print its total, and may offer a card."
 
 STAND = "stand"  # In a script, this answers 0 to `Another card`, but only if that is asked.
 

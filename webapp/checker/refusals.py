@@ -1,5 +1,12 @@
 """The errors for a text on which no verdict is possible."""
 
+import re
+
+# Only the advisor asks for these. Cherries deals its own cards, and writes them like 4H and TS.
+_ADVISOR_PROMPT = re.compile(r"(?i)enter (?:card|dealer)")
+_CARD_CODE = re.compile(r"\b[2-9ATJQK][SHDC]\b")
+_CARDS_IN_A_ROUND = 4  # Fewer different codes than this may be words, such as AS.
+
 
 class UncheckableError(Exception):
     """The message says why, and `field` says which text is at fault: "transcript" or "inputs"."""
@@ -15,3 +22,14 @@ class TooLargeError(UncheckableError):
     def __init__(self, limit: str, field: str = "transcript") -> None:
         name = "output" if field == "transcript" else "list of inputs"
         super().__init__(f"The {name} is over the limit of {limit}. Check a shorter run.", field)
+
+
+class CherriesError(UncheckableError):
+    """A run or a source belongs to the other assignment."""
+
+
+def refuse_cherries(text: str) -> None:
+    """Raise `CherriesError` if a text has that game's name or cards, and no advisor's prompt."""
+    shows_cards = len(set(_CARD_CODE.findall(text))) >= _CARDS_IN_A_ROUND
+    if (shows_cards or "cherries" in text.lower()) and not _ADVISOR_PROMPT.search(text):
+        raise CherriesError("This comes from a cherries program, but only the advisor is checked.")

@@ -1,7 +1,7 @@
 """The pages /check/ and /cases/. They store nothing, and run no student's code."""
 
 import zlib
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
@@ -12,16 +12,17 @@ from wtforms.validators import NumberRange, Optional
 from webapp.advisor.assignment import Level
 from webapp.advisor.forms import level_field
 from webapp.checker.cases import MAX_SEED, RULING_NOTE, cases_for, files_of, untried_situations
-from webapp.checker.comparison import wording
+from webapp.checker.comparison import Verdict, wording
 from webapp.checker.paste.runs import check_paste
 from webapp.checker.paste.text import MAX_BYTES, is_source, text_of
-from webapp.checker.refusals import TooLargeError, UncheckableError
-from webapp.checker.source.functions import check_source
+from webapp.checker.refusals import CherriesError, TooLargeError, UncheckableError
+from webapp.checker.source.functions import CAVEAT, check_source
 from webapp.web.downloads import zip_download
 from webapp.web.fields import WholeNumberField
 
 check = Blueprint("check", __name__, url_prefix="/check")
 cases = Blueprint("cases", __name__, url_prefix="/cases")
+QUOTED_DOUBTS = 50  # How many of the lines in doubt are shown.
 MAX_FIELDS = 100
 MAX_REQUEST_BYTES = 4 * MAX_BYTES  # Room for the largest text, escaped, and its inputs.
 
@@ -43,6 +44,15 @@ class CasesForm(Form):
         "Seed for random cases",
         [Optional(), NumberRange(0, MAX_SEED, f"Use a whole number from 0 to {MAX_SEED}.")],
     )
+
+
+class VerdictBox(NamedTuple):
+    """The box at the top of a report."""
+
+    verdict: Verdict
+    tone: str  # The CSS class that colours it.
+    headline: str
+    remarks: list[str]
 
 
 @check.get("/", endpoint="page")
@@ -69,7 +79,8 @@ def submit() -> ResponseReturnValue:
         return _render(form, file_name=file_name, unchecked_file=unchecked_file, **_results(form))
     except UncheckableError as error:
         form[field_names[error.field]].errors = [str(error)]
-        return _render(form), 413 if isinstance(error, TooLargeError) else 400
+        status = 413 if isinstance(error, TooLargeError) else 400
+        return _render(form, is_cherries=isinstance(error, CherriesError)), status
 
 
 @check.after_request
@@ -115,15 +126,32 @@ def _results(form: CheckForm) -> dict[str, Any]:
     """Check the functions of a source, or else the dialogue of a run."""
     level, text = Level(form.level.data), text_of(form.transcript.data or "")
     if is_source(text):
-        return {"source_report": check_source(level, text)}
+        source = check_source(level, text)
+        tone = Verdict.DIFFERS if source.wrong else "unsure"  # Only a run can show a pass.
+        box = VerdictBox(source.verdict, tone, source.headline, [*source.remarks, CAVEAT])
+        return {"box": box, "source": source}
     report = check_paste(level, text, form.inputs.data or "")
-    return {"report": report, "untried": [] if report.differences else untried_situations(report)}
+    tone = "unsure" if wording.is_unsure(report) else report.verdict
+    mistakes, unshown = wording.mistakes(report, wording.MISTAKES_SHOWN)
+    remarks = wording.remarks(report)
+    if mistakes:
+        more = f" The first {len(mistakes)} mistakes follow, and there are {unshown} more."
+        remarks.append(wording.LEGEND + (more if unshown else ""))
+    elif tone == Verdict.MATCH:
+        remarks.append(f"Every line is right for these {len(report.answers)} answers.")
+    return {
+        "box": VerdictBox(report.verdict, tone, wording.headline(report), remarks),
+        "report": report,
+        "mistakes": mistakes,
+        "doubts": wording.quoted_doubts(report, QUOTED_DOUBTS),
+        "untried": untried_situations(report) if report.verdict is Verdict.MATCH else [],
+    }
 
 
 def _render(form: CheckForm, **results: Any) -> str:
     """Render the page, with the results if there are any."""
     results["replaceable"] = _fingerprint(form.transcript.data or "")
-    return render_template("checker/check.html", form=form, wording=wording, **results)
+    return render_template("checker/check.html", form=form, **results)
 
 
 @cases.get("/", endpoint="page")

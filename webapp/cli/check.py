@@ -13,13 +13,17 @@ from webapp.checker.comparison import Explanation, Verdict, wording
 from webapp.checker.comparison.wording import Highlighted
 from webapp.checker.paste.runs import check_paste
 from webapp.checker.paste.text import MAX_BYTES, is_source, text_of
-from webapp.checker.refusals import UncheckableError
-from webapp.checker.source.functions import check_source
+from webapp.checker.refusals import CherriesError, UncheckableError
+from webapp.checker.source.functions import CAVEAT, check_source
 from webapp.cli.common import CouldNotError, level_argument, out_option, seed_option
 from webapp.common.text import visible
 from webapp.handout.files import cherries_files, handout_files
 
 QUOTED_DOUBTS = 20  # How many of the lines in doubt are shown.
+HELP_WITH_CHERRIES = (
+    "The task of cherries is on the page /handout/?level=cherries, and `blackjack-lab handout "
+    "cherries --out DIR` writes it. The page /shuffle/ checks the shuffle."
+)
 
 
 @click.command()
@@ -37,6 +41,8 @@ def check(level: Level, file: BinaryIO, inputs: BinaryIO | None) -> None:
             is_right = _check_source(level, text)
         else:
             is_right = _check_run(level, text, _read(inputs) if inputs else b"")
+    except CherriesError as error:
+        raise CouldNotError(f"{error} {HELP_WITH_CHERRIES}") from error
     except UncheckableError as error:
         advice = " Use --inputs FILE." if error.field == "inputs" and not inputs else ""
         raise CouldNotError(f"{error}{advice}") from error
@@ -49,8 +55,8 @@ def _check_source(level: Level, source: str) -> bool:
     click.echo(report.headline)
     for signature, usage, detail in report.checks:
         click.echo(f"  {signature}: {usage.words}. {visible(detail)}".rstrip())
-    click.echo("\n".join([*report.remarks, report.caveat]))
-    click.echo(f"Get it with: blackjack-lab handout {level} --out DIR")
+    click.echo("\n".join([*report.remarks, CAVEAT]))
+    click.echo(f"Or get the self-test with: blackjack-lab handout {level} --out DIR")
     return report.verdict is Verdict.MATCH
 
 

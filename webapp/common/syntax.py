@@ -95,6 +95,39 @@ def _error_count(root: Node) -> int:
     return sum(node.is_error or node.is_missing for node in walk(root)) if root.has_error else 0
 
 
+def is_c(text: str) -> bool:
+    """Say whether a text is C or C++: it includes a header or begins a function.
+
+    Either must start a line, since a compiler's message may quote it. Syntax errors do no harm.
+
+    >>> is_c("int main() { return 0 }"), is_c("3 | int main() {}"), is_c("def main(): return {}")
+    (True, False, False)
+    """
+    if "{" not in text and "#" not in text:
+        return False  # This spares a long run the slow parsing of what is all errors.
+    try:
+        root = parse(text)
+    except UnparsableError:
+        root = parse(text[: MAX_NESTING // 4])  # Its start is within every limit.
+    if any(node.type == "field_expression" and node.text == b"System.out" for node in walk(root)):
+        return False  # Java can look like C in all but this.
+    lines = [""] * root.start_point.row + text_in(root).split("\n")
+    return any(
+        lines[node.start_point.row].lstrip().startswith(text_in(node))
+        for node in walk(root, skip=("compound_statement", "field_declaration_list"))
+        if _begins_include_or_function(node)
+    )
+
+
+def _begins_include_or_function(node: Node) -> bool:
+    """Say whether a node is the `#include` before a header, or the type before `name(...) {`."""
+    if node.type not in ("#include", "primitive_type") or not (after := node.next_sibling):
+        return False
+    if node.type == "#include":
+        return after.type in ("system_lib_string", "string_literal")
+    return after.type == "function_declarator" and text_in(after.next_sibling).startswith("{")
+
+
 def defines_main(source: str) -> bool:
     """Say whether a source defines `main`, even if it is full of errors, or is in Java.
 

@@ -223,10 +223,21 @@ def test_a_transcript_of_another_level_gets_a_hint(real, chosen):
     assert check(chosen, assignment(real)).better_level == real
 
 
-@pytest.mark.parametrize(("level", "rests_on_it"), [(UNLIMITED, True), (THREE, False)])
-def test_a_difference_says_when_it_rests_on_the_hard_21_ruling(level, rests_on_it):
-    run = "\n".join(talk(level, "10 5 1 6 20 0")[0]).replace(": 6\n", ": 6\nTotal(s): 21\n")
-    assert bool(only_explanation(check(level, run)).ruling) == rests_on_it
+def test_the_total_of_a_hard_21_is_a_mistake_at_the_3_card_level():
+    report = check(THREE, f"{HARD_21}Total(s): 21\n{DEALER}YOU WON!!\n{END}")
+    explanation = only_explanation(report)
+    assert wording.headline(report) == "It differs from the 3-card dialogue in 1 place."
+    assert explanation.rule.startswith("At the 3-card level, a hard 21 prints no `Total(s)` line")
+    assert explanation.ruling is None
+
+
+@pytest.mark.parametrize("choice", ["Total(s): 21\n", OFFER])
+def test_the_total_and_the_offer_on_a_hard_21_are_allowed_at_the_unlimited_level(choice):
+    report = check(UNLIMITED, f"{HARD_21}{choice}{DEALER}YOU WON!!\n{END}")
+    explanation = only_explanation(report)
+    assert wording.headline(report).startswith("No mistake was found.")
+    assert "may print `Total(s): 21`, and may offer another card" in explanation.rule
+    assert "passes the self-test and costs no mark" in explanation.ruling
 
 
 def test_five_thousand_lines_are_checked_even_if_all_differ():

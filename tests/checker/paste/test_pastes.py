@@ -18,6 +18,7 @@ UNLIMITED = Level.UNLIMITED
 LINES = talk(UNLIMITED, "10 8 0 17 0")[0]
 RUN = "\n".join(LINES) + "\n"
 PIPED = re.sub(r"(?m)(?<=: )(10|8|0|17)\n", "", RUN)
+GIT_BASH = "me@PC MINGW64 ~/cards (main)\n"
 
 
 def outcome(text, inputs=""):
@@ -40,6 +41,9 @@ def outcome(text, inputs=""):
         ("(base) me@Laptop cards % ./3card", "(base) me@Laptop cards % echo $?\n0"),
         ("[me@lab cards]$ ./totals", "^C\n[me@lab cards]$"),
         ("PS C:\\card> .\\a.exe", "\nPS C:\\card>"),
+        (f"{GIT_BASH}$ gcc a.c\n\n{GIT_BASH}$ ./a.exe", f"\n{GIT_BASH}$ "),
+        ("LAB+Ann Lee@PC-7 UCRT64 /c/My Work\n$ ./a", "\nLAB+Ann Lee@PC-7 UCRT64 /c/My Work\n$"),
+        ("me@PC ~\n$ ./a.exe", "\nme@PC ~\n$"),
         ("C:\\card>a.exe", "Press any key to continue . . ."),
         ("Script started on 2026-01-01\n$ ./a.out", "$ exit\nScript done on 2026-01-01"),
         ("", "\nProcess returned 0 (0x0)   execution time : 8.1 s\nPress any key to continue."),
@@ -56,7 +60,7 @@ def test_a_shells_or_an_ides_lines_are_passed_over_quietly(before, after):
         (f"$ ./a.out\nWelcome\n{RUN}", ("differs", [2], [])),
         (f"$ ./a.out\n\n{RUN}", ("differs", [2], [])),
         (f"$ ./a.out\n{RUN}Bye\n$", ("match", [], [9])),
-        (f"me@PC MINGW64 ~/a\n$ ./a.exe\n{RUN}\nme@PC MINGW64 ~/a\n$", ("match", [], [1, 11])),
+        (f"{GIT_BASH}$ ./a.exe\nWelcome\n{RUN}\n{GIT_BASH}$", ("differs", [3], [])),
         (f"$ ./a.out\n{RUN}Saving session...\n[Process completed]", ("match", [], [9])),
         (f"lab λ ./a.out\nWelcome\n{RUN}lab λ", ("differs", [2], [10])),
         (f"Welcome\n{RUN}Bye", ("match", [], [1, 9])),
@@ -116,6 +120,23 @@ def test_piped_output_is_never_green_where_it_cannot_be_told():
     assert outcome(PIPED.replace("game (1:Yes/0:No):", "game?"), inputs)[0] == "differs"
 
 
+@pytest.mark.parametrize("inputs", ["10 8 0 17 0", "1 13 20 0"])
+@pytest.mark.parametrize("text", [RUN, "10\n8\n0\n17\n0\n" + PIPED], ids=["typed", "delayed"])
+def test_a_terminals_run_with_inputs_is_told_to_leave_them_out(text, inputs):
+    report = check(UNLIMITED, text, inputs)
+    assert report.verdict == "match"
+    assert wording.remarks(report) == [wording.INPUTS_NOT_NEEDED]
+    assert wording.remarks(check(UNLIMITED, text)) == []
+
+
+def test_a_piped_run_in_git_bash_matches():
+    assert outcome(f"{GIT_BASH}$ ./a < in\n{PIPED}\n{GIT_BASH}$", "10 8 0 17 0") == (
+        "match",
+        [],
+        [],
+    )
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -133,7 +154,12 @@ def test_a_crash_is_called_a_crash(line):
 
 @pytest.mark.parametrize(
     "saved",
-    [b"Hello\nworld", b"PS C:\\a> .\\a.exe", b"{\\rtf1 " + RUN.encode(), b"PK\3\4", b"\x7fELF\0"],
+    [
+        *(b"Hello\nworld", b"PS C:\\a> .\\a.exe", b"PK\3\4"),
+        *(start + RUN.encode() for start in (b"{\\rtf1 ", b"%PDF-1.4\n")),
+        b"\x7fELF\2\1\1" + bytes(range(256)) + RUN.encode(),
+    ],
+    ids=range(6),
 )
 def test_a_text_with_no_run_says_so_and_what_to_send(saved):
     with pytest.raises(UncheckableError, match=r"No run was found.*plain text"):

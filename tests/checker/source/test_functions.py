@@ -7,15 +7,12 @@ import pytest
 
 from tests.support.advisors import (
     BY_LINES,
-    JAVA,
-    PYTHON,
     RIGHT,
     STREAMS,
     TEXTBOOK,
     at_level,
     edited,
 )
-from tests.support.games import assignment
 from tests.support.servers import COMMAND, invoke
 from webapp.advisor.assignment import Level
 from webapp.checker.paste.text import is_source
@@ -155,28 +152,21 @@ def test_a_missing_brace_never_makes_a_function_missing():
 @pytest.mark.parametrize(
     ("source", "status", "words"),
     [
-        (TEXTBOOK, 0, "are declared and called.\n"),
+        (TEXTBOOK, 0, "The program was not run. All 6 functions"),
         (TEXTBOOK, 0, "does not show that it compiles"),
         (edited(TEXTBOOK, "return card;", "return card"), 0, "Line 40 could not be parsed"),
         (edited(TEXTBOOK, "    return card;\n}", "    return card;\n"), 2, "failed at line 43"),
         (at_level("2-card"), 1, "all the functions of the 2-card level"),
-        (PYTHON, 2, "Python source"),
-        (JAVA, 2, "Java source"),
-        ('#include <stdio.h>\nint main() { puts("cherries"); }', 2, "a cherries program"),
+        (edited(TEXTBOOK, "highestTotal);", "highestTotal)"), 2, "above it for a missing `;`"),
         (edited(TEXTBOOK, "int value(int card)\n", "\x1bc value(int card)\n"), 1, "value(int)"),
     ],
-    ids=range(9),
+    ids=range(7),
 )
 def test_the_command_claims_only_what_reading_shows_and_names_the_real_cause(source, status, words):
     ended, *printed = invoke("check", "unlimited", "-", given=source.encode())
     assert ended == status
     assert words in "".join(printed)
     assert "\x1b" not in printed[0]
-
-
-def test_a_session_that_shows_the_source_is_no_source():
-    assert not is_source(f"$ cat a.c\n{TEXTBOOK}$ ./a.out\n{assignment('unlimited')}")
-    assert is_source(f"/* A run:\n{assignment('unlimited')}*/\n{TEXTBOOK}")
 
 
 def test_deep_source_is_read_and_long_source_refused():

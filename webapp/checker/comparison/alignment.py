@@ -153,7 +153,7 @@ class Alignment:
     def _stop_at_offer_of_card(self, lines: list[Token]) -> None:
         """Note a card that is offered on a hard 21. `compare` goes on from that prompt."""
         self.add_extras(lines)
-        prompt, rule = self._tokens[0], self._prompt_rule
+        prompt, rule = self._tokens[0], rules.for_extra_line(self._turn, self._report.level)
         offer = Difference(prompt.line, None, prompt.as_printed, rule, rules.HARD_21_RULING)
         self._add(offer._replace(is_free=True))
 

@@ -9,8 +9,8 @@ from webapp.blackjack import ACE, ACE_BONUS, BLACKJACK
 from webapp.common.text import as_shown, whole_number
 
 HARD_21_RULING = (
-    "This rests on a ruling of ours: the assignment never shows a hard 21 at the unlimited level, "
-    "so we follow the 3-card dialogue. `grade` counts this only with --rulings."
+    "Either way passes the self-test and costs no mark. Only an instructor who marks with "
+    "`--rulings` asks for our way, which is that of the 3-card level."
 )
 NUMBER_RULING = (
     "This rests on a ruling of ours: the assignment promises whole numbers, and we answer anything "
@@ -63,8 +63,16 @@ def for_prompt(turn: Turn, level: Level) -> str:
 
 def for_extra_line(turn: Turn, level: Level) -> str:
     """Say why nothing else is printed here."""
+    if is_open_hard_21(turn, level):
+        return (
+            "At the unlimited level, a hard 21 may print `Total(s): 21`, and may offer another "
+            "card. It prints nothing else."
+        )
     if _has_just_reached_hard_21(turn):
-        return "A hard 21 prints no `Total(s)` line, and the dealer's total is asked for at once."
+        return (
+            "At the 3-card level, a hard 21 prints no `Total(s)` line, as the last game of the "
+            "test dialogue shows. The dealer's total is asked for at once."
+        )
     if turn.hand.lost and turn.has_new_card:
         return for_line(turn)
     if turn.question is None:

@@ -22,6 +22,11 @@ TYPED_SPACE = (
     "A space or an Enter that is typed before an answer looks just like one that the program "
     "printed. If you typed it, run the program again without it."
 )
+PRINTED_BACK = "If the inputs were piped in, your program prints them, and that is a difference."
+INPUTS_NOT_NEEDED = (
+    "You gave inputs, but this run shows its own answers. If you typed them in the terminal, empty "
+    "the Inputs box (or leave out `--inputs`) and check again."
+)
 LETTER_CASE = "letter case"  # The `rewording_key` of all changes of letter case.
 _MOST_DIFFS = 300  # Comparing more different lines than this would take long, and help nobody.
 _LONGEST = 120  # Characters shown of one line.
@@ -68,7 +73,7 @@ def headline(report: Report) -> str:
     if count:
         differs = f"It differs from the {report.level} dialogue in {counted(count, 'place')}"
         if all(difference.is_free for difference in report.differences):
-            return f"{differs}, but only where the assignment leaves a choice."
+            return f"No mistake was found. {differs}, but only where the task leaves a choice."
         if is_unsure(report):
             return f"{differs}, but how the answers were typed may be the cause."
         has_crashed = any(each.failure and not each.diverges for each in report.differences)
@@ -94,6 +99,8 @@ def is_unsure(report: Report) -> bool:
 def remarks(report: Report) -> list[str]:
     """Say what else the student should know."""
     said = [DIVERGED if report.has_diverged else None, report.unfinished]
+    if any(doubt.why == PRINTED_BACK for doubt in report.doubts):
+        said.append(INPUTS_NOT_NEEDED)
     if any(map(_may_begin_a_run, report.differences)):
         said.append(SECOND_RUN)
     if report.better_level:

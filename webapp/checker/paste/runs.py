@@ -7,7 +7,7 @@ from itertools import groupby, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from webapp.advisor.assignment import Level, read_line
-from webapp.advisor.program import ANOTHER_GAME_PROMPT, CARD_PROMPT
+from webapp.advisor.program import ANOTHER_GAME_PROMPT, CARD_PROMPT, OPENING_CARDS
 from webapp.checker.comparison import rules
 from webapp.checker.comparison.alignment import (
     SCANF_HINT,
@@ -17,21 +17,20 @@ from webapp.checker.comparison.alignment import (
 )
 from webapp.checker.comparison.report import Difference, LineInDoubt, Report, Verdict
 from webapp.checker.comparison.tokens import Token, Tokenizer
-from webapp.checker.paste.shells import Block, blocks_of, undo_console_effects
+from webapp.checker.comparison.wording import PRINTED_BACK
+from webapp.checker.paste.shells import Block, blocks_of, only_quotes_dialogue, undo_console_effects
 from webapp.checker.paste.text import WHAT_TO_SEND, answers_in, lines_of, text_of
-from webapp.checker.refusals import UncheckableError
+from webapp.checker.refusals import UncheckableError, refuse_cherries
 from webapp.common.text import split_answers, whole_number
 
 UNKNOWN = "These lines are not part of the dialogue. If your program printed them, they differ."
-PRINTED_BACK = (
-    "You gave inputs, but the answers show in the output too. That is right if you typed them. "
-    "If they were piped in, your program prints them, and that is a difference."
-)
 LAST_SPACE = (
     "A space must follow the last prompt. It is not there, but copying may have dropped it."
 )
-
-
+OTHER_SOURCE = (
+    "This looks like source code, but it cannot be read as a C or C++ file. A program in Python, "
+    f"Java or another language is checked by its run. {WHAT_TO_SEND}"
+)
 TYPED_AHEAD = "This answer seems to have been typed before its prompt came."
 # A typed answer with its line break, on a line of its own or after a prompt.
 _TYPED = re.compile(r"(?m)((?:^|(?:card|\d\)|No\)|total): ))(-?\d+)\n")
@@ -66,8 +65,12 @@ def check_paste(level: Level, output: bytes | str, inputs: bytes | str = "") -> 
     text, answers = text_of(output), answers_in(text_of(inputs, "inputs"))
     if not (lines := lines_of(text)):
         raise UncheckableError("There is no output to check: the text is empty.")
+    found = blocks_of(lines)
+    refuse_cherries("\n".join(line.text for block in found for line in block.lines))
+    if only_quotes_dialogue("\n".join(lines)):
+        raise UncheckableError(OTHER_SOURCE)
     tokenizer, has_last_space = Tokenizer(is_limited=True), f"{ANOTHER_GAME_PROMPT} " in text
-    blocks = [_tokenize(block, answers, tokenizer, has_last_space) for block in blocks_of(lines)]
+    blocks = [_tokenize(block, answers, tokenizer, has_last_space) for block in found]
     if not any(token.questions for block in blocks for token in block.tokens):
         raise UncheckableError(f"No run was found: no line is like a prompt. {WHAT_TO_SEND}")
     # `scanf` skips an empty input line, but a program that reads by lines takes it for an answer.
@@ -123,13 +126,13 @@ def _tokenize(
     if not has_last_space:
         last_prompts = (line for line in lines if line.text.endswith(ANOTHER_GAME_PROMPT))
         doubts += [LineInDoubt(*line, LAST_SPACE) for line in last_prompts]
-    if answers:
+    # Some consoles show all that was typed first, and the program's output only when it ends.
+    typed = [*takewhile(lambda line: whole_number(line.text) is not None, lines)]
+    if answers and len(typed) <= OPENING_CARDS:  # So few numbers are no game.
         return _TokenizedBlock(block, piped, answers, doubts)
-    # Some IDEs show all that was typed first, and the program's output only when it ends.
-    if typed := [
-        line.text for line in takewhile(lambda line: whole_number(line.text) is not None, lines)
-    ]:
-        return _TokenizedBlock(block, piped[len(typed) :], typed, doubts)
+    if typed:
+        doubts += [LineInDoubt(*line, PRINTED_BACK) for line in typed if answers]
+        return _TokenizedBlock(block, piped[len(typed) :], [line.text for line in typed], doubts)
     raise UncheckableError(
         "The inputs are missing. This output went through a pipe, so the answers are not in "
         "it. Give the inputs that the program read too.",

@@ -25,6 +25,8 @@ _SHELL_PROMPT = re.compile(
     rf"(?:\(\S+\) )?(?:{_NAMED_PROMPT}|(?:(?:ba|z)?sh-[\d.]+|[~/]\S*)? ?[$%](?= |$)"
     r"|[\u279c\u276f] +(?:\S+ +(?=\./))?|[\w.-]+:\S+ \w+\$)(?P<command>.*)"
 )
+# The line above the `$` in Git Bash, MSYS2 and Cygwin, such as `me@PC MINGW64 ~/cards (main)`.
+_ABOVE_PROMPT = re.compile(r"[^@:]+@[\w.-]+ (?:[A-Z]+\d* )?[~/].*")
 _PROMPT_AFTER_OUTPUT = re.compile(rf"(?<=: )(?={_NAMED_PROMPT})")
 # A command that runs one program and nothing else, so that all output after it is the program's.
 _LAUNCH = re.compile(r"""(?:\.[/\\]\S+|\S+\.exe|(?:python3?|py|java) [\w./\\-]+)(?: *< *\S+)?""")
@@ -56,6 +58,9 @@ _CRASHES = tuple(
 _PROMPTS = tuple({prompt for q in QUESTIONS for prompt in (q.prompt, q.retry_prompt)})
 _PROMPT_WITHOUT_SPACE = re.compile(rf" ?({'|'.join(map(re.escape, _PROMPTS))})(\S+)")
 _INTERRUPT = re.compile(r"\S*\^[CDZ]$")
+_FIRST_WORDS = r"(?:enter |another |total\(s\))"  # Of the dialogue's prompts and totals.
+_QUOTED_DIALOGUE = re.compile(rf"""(?i)["'](?:\\n)?{_FIRST_WORDS}""")
+_SHOWN_DIALOGUE = re.compile(rf"(?im)^{_FIRST_WORDS}")
 _SELFTEST_HEADING = re.compile(r"The functions of the \S+ level, each called alone:")
 _SELFTEST_TOTAL = re.compile(r"\d+ passed, \d+ failed")
 _NO_SUCH_COMMAND = re.compile(r"\w*sh: (?:(?:line )?\d+: )?\w+: (?:command )?not found")
@@ -75,9 +80,7 @@ class Block:
     """The lines of a paste between two lines that are known to be a shell's or an IDE's."""
 
     lines: list[Line] = field(default_factory=list)
-    follows_launch: bool = (
-        False  # It follows a line like `$ ./a.out`, so the program printed its start.
-    )
+    follows_launch: bool = False  # It follows a line like `$ ./a.out`, so its start is a program's.
     follows_command: bool = False  # It follows some other command, whose output it may be.
     crash: Failure | None = None  # What the line after it says of a crash.
 
@@ -98,22 +101,27 @@ def blocks_of(lines: list[str]) -> list[Block]:
                 blocks.append(following)
             else:
                 blocks[-1].lines.append(Line(number, text.rstrip()))
-    return [block for block in blocks if block.lines and not _only_quotes_dialogue(block)]
+    return [block for block in blocks if block.lines and not _is_no_run(block)]
 
 
-def _only_quotes_dialogue(block: Block) -> bool:
-    """Say whether a block is a source listing or the self-test's report, and so is no run."""
+def only_quotes_dialogue(text: str) -> bool:
+    """Say whether the dialogue's words come after quotation marks, and never begin a line."""
+    return bool(_QUOTED_DIALOGUE.search(text)) and not _SHOWN_DIALOGUE.search(text)
+
+
+def _is_no_run(block: Block) -> bool:
+    """Say whether a block is a listing, a compiler's warning or the self-test's report."""
     texts = [line.text for line in block.lines if line.text] or [""]
     is_listing = block.follows_command and any(text.startswith("#include") for text in texts)
     is_report = bool(_SELFTEST_HEADING.fullmatch(texts[0]) and _SELFTEST_TOTAL.match(texts[-1]))
-    return is_listing or is_report
+    return is_listing or is_report or only_quotes_dialogue("\n".join(texts))
 
 
 def _block_after(text: str, block: Block) -> Block | None:
     """If a line is a shell's or an IDE's, close the block and return the next."""
     crash = next((cause for pattern, cause in _CRASHES if pattern.match(text)), None)
     prompt = _SHELL_PROMPT.match(text) or _ANY_LAUNCH.fullmatch(text)
-    if not (crash or prompt or IDE_LINE.fullmatch(text)):
+    if not (crash or prompt or IDE_LINE.fullmatch(text) or _ABOVE_PROMPT.fullmatch(text)):
         return None
     block.crash = crash
     command = prompt["command"].strip() if prompt else ""
@@ -133,11 +141,8 @@ def undo_console_effects(lines: list[Line]) -> tuple[list[Line], list[LineInDoub
 
 def _without_interrupt(text: str) -> str:
     """Drop the ^C with which a run was broken off."""
-    return (
-        _INTERRUPT.sub("", text).rstrip()
-        if text[-2:-1] == "^" and len(text) < _MAX_LENGTH
-        else text
-    )
+    is_broken_off = text[-2:-1] == "^" and len(text) < _MAX_LENGTH
+    return _INTERRUPT.sub("", text).rstrip() if is_broken_off else text
 
 
 def _with_spaces_restored(lines: list[Line]) -> list[Line]:

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from webapp.advisor.assignment import Level, RequiredFunction
 from webapp.checker.comparison.report import Verdict
-from webapp.checker.refusals import UncheckableError
+from webapp.checker.refusals import UncheckableError, refuse_cherries
 from webapp.checker.source.macros import body_of, parse_with_macros
 from webapp.checker.source.signatures import Signatures
 from webapp.common.syntax import (
@@ -24,6 +24,10 @@ from webapp.common.syntax import (
 )
 from webapp.common.text import visible
 
+CAVEAT = (
+    "The source was only read, so this does not show that it compiles, or that its functions work. "
+    "The self-test on the task's page runs it."
+)
 _CALLED_BY_GET_CARD = ("validateCard", "value")  # At the level that has `getCard`.
 _NAME_NODES = ("identifier", "field_identifier", "type_identifier")
 _OUR_LIMIT = (
@@ -75,24 +79,16 @@ class SourceReport(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        """The outcome in one word."""
+        """The outcome in one word, for scripts."""
         return Verdict.DIFFERS if self.wrong else Verdict.MATCH
 
     @property
     def headline(self) -> str:
-        """The outcome in a sentence."""
+        """The outcome in words that nobody can take for a pass."""
         right = len(self.checks) - len(self.wrong)
         share, verb = f"{right} of the" if self.wrong else "All", "is" if right == 1 else "are"
         functions = f"{len(self.checks)} functions of the {self.level} level"
-        return f"{share} {functions} {verb} {Usage.RIGHT.words}."
-
-    @property
-    def caveat(self) -> str:
-        """What this report does not show."""
-        return (
-            "The source was only read, so this does not show that it compiles, or that its "
-            "functions work. The self-test in the handout shows both."
-        )
+        return f"The program was not run. {share} {functions} {verb} {Usage.RIGHT.words}."
 
 
 def check_source(level: Level, source: str) -> SourceReport:
@@ -100,6 +96,7 @@ def check_source(level: Level, source: str) -> SourceReport:
     program = ParsedProgram([source])
     if program.refusal:
         raise UncheckableError(program.refusal)
+    refuse_cherries(program.code)
     report, line = program.check(level), program.first_unparsed_line
     report = report._replace(
         checks=[
@@ -116,9 +113,10 @@ def check_source(level: Level, source: str) -> SourceReport:
     if Usage.UNKNOWN in usages and program.has_main:
         raise UncheckableError(f"A macro hides how a function is defined. {_OUR_LIMIT}")
     if Usage.UNKNOWN in usages:
-        raise UncheckableError("The source has no `main`, so its calls cannot be followed.")
-    if re.search("(?i)cherr(y|ies)", source) and not re.search("(?i)dealer's total", source):
-        raise UncheckableError("This is a cherries program, and only the advisor is checked here.")
+        raise UncheckableError(
+            "No `main` was found, so the calls cannot be followed. If there is one, look just "
+            "above it for a missing `;`."
+        )
     remarks = (
         [f"Line {line} could not be parsed. It may not compile, or the limit may be ours."]
         if line
@@ -175,6 +173,12 @@ class ParsedProgram:
                 detail = f"Its prototype on line {line} has `{visible(written):.200}`."
                 return FunctionCheck(check.signature, Usage.WRONGLY_DECLARED, detail)
         return check
+
+    @property
+    def code(self) -> str:
+        """All its words, symbols and strings, without its comments."""
+        leaves = (node for root in self._roots for node in walk(root) if not node.child_count)
+        return "".join(text_in(leaf) for leaf in leaves if leaf.type != "comment")
 
     @property
     def first_unparsed_line(self) -> int | None:
