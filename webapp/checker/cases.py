@@ -193,14 +193,13 @@ def cases_for(level: Level, seed: int | None = None) -> tuple[Case, ...]:
     scripts += [(s.name, s.about, scripted(s.script)) for s in SITUATIONS if level in s.levels]
     cases = [_case(level, *script) for script in scripts]
     for name, about, games_at in LONG_CASES:
-        cases += [case_of_games(level, name, about, games)] if (games := games_at(level)) else []
+        if games := games_at(level):
+            cases.append(case_of_games(level, name, about, games))
     if seed is not None:
         rng, about = random.Random(seed), f"Random, from seed {seed}."
-        names = (f"random-{number:02}" for number in range(1, RANDOM_CASES + 1))
-        cases += [
-            replace(_case(level, name, about, _random_player(rng)), is_random=True)
-            for name in names
-        ]
+        for number in range(1, RANDOM_CASES + 1):
+            case = _case(level, f"random-{number:02}", about, _random_player(rng))
+            cases.append(replace(case, is_random=True))
     return tuple(cases)
 
 

@@ -76,9 +76,8 @@ def _check_run(level: Level, output: str, inputs: bytes) -> bool:
     for why, lines in wording.quoted_doubts(report, QUOTED_DOUBTS).items():
         click.echo("\n  ".join([why, *lines]))
     if report.verdict is Verdict.MATCH and (gaps := untried_situations(report)):
-        click.echo(
-            "\n  ".join(["This does not show that the program is right in every case:", *gaps])
-        )
+        heading = "This does not show that the program is right in every case:"
+        click.echo("\n  ".join([heading, *gaps]))
     return report.verdict is Verdict.MATCH
 
 

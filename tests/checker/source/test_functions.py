@@ -157,7 +157,7 @@ def test_a_missing_brace_never_makes_a_function_missing():
         (edited(TEXTBOOK, "return card;", "return card"), 0, "Line 40 could not be parsed"),
         (edited(TEXTBOOK, "    return card;\n}", "    return card;\n"), 2, "failed at line 43"),
         (at_level("2-card"), 1, "all the functions of the 2-card level"),
-        (edited(TEXTBOOK, "highestTotal);", "highestTotal)"), 2, "above it for a missing `;`"),
+        (edited(TEXTBOOK, "highestTotal);", "highestTotal)"), 2, "Is a `;` missing just above it?"),
         (edited(TEXTBOOK, "int value(int card)\n", "\x1bc value(int card)\n"), 1, "value(int)"),
     ],
     ids=range(7),
@@ -222,6 +222,7 @@ def test_int_signed_is_an_int():
 def test_a_prototype_that_contradicts_its_definition_is_named(prototype):
     report = check_source(Level.UNLIMITED, TEXTBOOK.replace("int value(int card);", prototype))
     assert ["prototype on line 5" in check.detail for check in report.wrong] == [True]
+    assert report.remarks == ()  # No other level is suggested.
 
 
 def test_a_source_that_cannot_be_parsed_is_told_that_the_limit_may_be_ours():

@@ -4,10 +4,11 @@
 `alignment.py` pairs them with the model answer's, and fills in a `Report` from `report.py`.
 `rules.py` states the rule behind each step, and `wording.py` explains each difference.
 
-Other packages need only the names below. `compare_run` is the one that does the work.
+Other packages need only the names below. They start with `compare_run` in `recorded.py`.
 """
 
-from webapp.checker.comparison.alignment import RecordedRun, compare_run, detect_level
+from webapp.checker.comparison.alignment import detect_level
+from webapp.checker.comparison.recorded import RecordedRun, compare_run
 from webapp.checker.comparison.report import Difference, Failure, Report, Verdict
 from webapp.checker.comparison.tokens import LineKind, guess_line, guess_prompt
 from webapp.checker.comparison.wording import Explanation, changed_characters, diff, explain

@@ -7,9 +7,8 @@ extra. Every step starts afresh from a prompt, so one missing line is reported o
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import NamedTuple
 
 from webapp.advisor import playback
 from webapp.advisor.assignment import ANOTHER_CARD, Answer, Level
@@ -18,45 +17,11 @@ from webapp.advisor.program import LOST, TIE, WON
 from webapp.blackjack import BLACKJACK
 from webapp.checker.comparison import rules
 from webapp.checker.comparison.report import Difference, Failure, Report
-from webapp.checker.comparison.tokens import Line, LineKind, Token, Tokenizer, guess_line
+from webapp.checker.comparison.tokens import LineKind, Token, guess_line
 
-# How much of a recorded run is compared. Piped output may have one more line for each answer.
-MAX_LINES, MAX_COLUMNS = 300, 400
 _LOOK_AHEAD = 5  # How many tokens are searched for the right prompt, past an unknown one.
-STOPS_EARLY = Failure("early end", "It stops early.")
 WAITS_WITHOUT_PROMPT = Failure("no prompt", "It waits for input here, but has printed no prompt.")
 SCANF_HINT = 'A common cause is a space or `\\n` after `%d` in `scanf("%d\\n", ...)`.'
-
-
-class RecordedRun(NamedTuple):
-    """A run that `grade` or `mark` made. Unlike a paste, all of it is surely the program's."""
-
-    answers: Sequence[str]  # All those that were on offer, even if the program ended early.
-    # Through a pipe, the whole output. On a terminal, a list of what came before each answer that
-    # was typed, and then what came after the last.
-    output: str | list[str]
-    failure: Failure | None = None
-
-
-def compare_run(level: Level, run: RecordedRun) -> Report:
-    """Compare a recorded run with the dialogue of a level.
-
-    >>> report = compare_run(Level.TWO_CARD, RecordedRun(["5"], ["Card? ", ""]))
-    >>> report.differences[0].expected, report.differences[0].actual
-    ('Enter card (1-13): 5', 'Card? 5')
-    """
-    if isinstance(run.output, str):
-        lines = _numbered(run.output, 1, MAX_LINES + len(run.answers))
-        tokens = deque(Tokenizer(is_limited=False).split_piped(lines))
-        inputs = deque(run.answers)
-    else:
-        tokens, inputs = deque(_tokens_between_answers(run.output, run.answers)), None
-    alignment = Alignment(report := Report(level), tokens, inputs)
-    alignment.compare()
-    if not alignment.has_diverged:
-        alignment.add_extras([*tokens])
-    alignment.finish(run.failure or (None if alignment.is_complete else STOPS_EARLY))
-    return report
 
 
 def detect_level(
@@ -175,9 +140,8 @@ class Alignment:
             return bool(token.questions) or token.answer is not None
         if self._turn.printed and not has_printed:
             return False
-        known = next(
-            (ahead for ahead in islice(self._tokens, _LOOK_AHEAD) if ahead.is_recognised), None
-        )
+        ahead = islice(self._tokens, _LOOK_AHEAD)
+        known = next((each for each in ahead if each.is_recognised), None)
         return known is None or self._turn.question not in known.questions
 
     def _diverges(self, lines: list[Token], prompt: Token) -> bool:
@@ -246,10 +210,8 @@ class Alignment:
             self._add(Difference(wrong.line, expected, actual, rule, self._ruling, diverges=True))
         else:
             failure = WAITS_WITHOUT_PROMPT._replace(hint="" if lines else SCANF_HINT)
-            expected = expected.strip()
-            self._add(
-                Difference(prompt.line, expected, None, rules.for_next(expected), failure=failure)
-            )
+            expected, rule = expected.strip(), rules.for_next(expected.strip())
+            self._add(Difference(prompt.line, expected, None, rule, failure=failure))
         self.has_diverged = True
 
     @property
@@ -292,13 +254,12 @@ class Alignment:
     def _add(self, difference: Difference) -> None:
         """Report a difference, with the answers that led to it."""
         answers = range(self._first_answer, len(self._report.answers))
-        is_knock_on = self._has_wrong_total and (
-            difference.diverges or _changes_meaning(difference)
-        )
+        changes_meaning = _changes_meaning(difference)
+        is_knock_on = self._has_wrong_total and (difference.diverges or changes_meaning)
         self._report.differences.append(
             difference._replace(answer_indexes=answers, is_knock_on=is_knock_on)
         )
-        self._has_wrong_total |= self._turn.has_new_card and _changes_meaning(difference)
+        self._has_wrong_total |= self._turn.has_new_card and changes_meaning
         self.has_diverged |= difference.diverges
 
 
@@ -307,11 +268,8 @@ def _changes_meaning(difference: Difference) -> bool:
     expected, actual = difference.expected or "", difference.actual or ""
     if not (expected.endswith("\n") and actual.strip()):
         return False
-    return re.findall(r"\d+", expected) != re.findall(r"\d+", actual) or actual.strip() in (
-        WON,
-        TIE,
-        LOST,
-    )
+    is_result = actual.strip() in (WON, TIE, LOST)
+    return is_result or re.findall(r"\d+", expected) != re.findall(r"\d+", actual)
 
 
 def _attempt_at(expected: str | None, lines: list[Token]) -> Token | None:
@@ -323,39 +281,3 @@ def _attempt_at(expected: str | None, lines: list[Token]) -> Token | None:
     return max(
         written, key=lambda token: (token.text == expected, token.kind is kind), default=None
     )
-
-
-def _tokens_between_answers(parts: list[str], answers: Sequence[str]) -> list[Token]:
-    """Split a run on a terminal. Only the text at which the program waited counts as a prompt."""
-    tokens: list[Token] = []
-    line = 1
-    for part, answer in zip(parts[:-1], answers, strict=False):
-        printed = _split_part(part, line)
-        line += part.count("\n")
-        prompt = Token(line, "", answer=answer)  # If it waited without having asked.
-        if printed and not printed[-1].kind:
-            last, blanks = printed.pop(), part[len(part.rstrip()) :]
-            prompt = Token(last.line, last.text.rstrip() + blanks, last.questions, answer=answer)
-        tokens += [*(Token(token.line, token.text, kind=token.kind) for token in printed), prompt]
-        line += 1
-    ending = _split_part(parts[-1], line)
-    if len(parts) <= len(answers):  # It ended early, so it waited at none of these.
-        ending = [token._replace(questions=()) for token in ending]
-    return tokens + [token._replace(is_unknown_prompt=False) for token in ending]
-
-
-def _split_part(part: str, first_line: int) -> list[Token]:
-    """Split what came between two answers. Unknown text on one line stays one token."""
-    tokens: list[Token] = []
-    for token in Tokenizer(is_limited=False).split(_numbered(part, first_line)):
-        is_unknown = bool(tokens) and not (token.is_recognised or tokens[-1].is_recognised)
-        if is_unknown and tokens[-1].line == token.line:
-            token = token._replace(text=tokens.pop().text + token.text)
-        tokens.append(token)
-    return tokens
-
-
-def _numbered(text: str, first: int, most: int = MAX_LINES) -> list[Line]:
-    """Return a text's lines without their trailing blanks, which nobody can see."""
-    lines = text.rstrip().split("\n")[:most] if text.strip() else []
-    return [Line(n, line[:MAX_COLUMNS].rstrip(" \t")) for n, line in enumerate(lines, first)]

@@ -245,6 +245,5 @@ def _guess_first_token(text: str) -> _FirstToken:
     best = max(candidates, key=lambda candidate: candidate.guess.similarity)
     if best.guess.similarity:
         return best
-    return _FirstToken(
-        colon.end() if colon else line_ends[0], Guess(), is_unknown_prompt=bool(colon)
-    )
+    length = colon.end() if colon else line_ends[0]
+    return _FirstToken(length, Guess(), is_unknown_prompt=bool(colon))

@@ -90,10 +90,8 @@ def headline(report: Report) -> str:
 
 def is_unsure(report: Report) -> bool:
     """Say whether all that was found may come from the copying, the typing or our ruling."""
-    is_open = bool(report.differences or report.doubts)
-    return is_open and all(
-        each.is_free or _may_have_been_typed(each) for each in report.differences
-    )
+    are_excused = all(each.is_free or _may_have_been_typed(each) for each in report.differences)
+    return are_excused and bool(report.differences or report.doubts)
 
 
 def remarks(report: Report) -> list[str]:
@@ -135,16 +133,19 @@ def mistakes(report: Report, most: int) -> tuple[list[ExplainedMistake], int]:
 
 def _key(difference: Difference) -> Hashable:
     """Return something that is equal for the differences which one mistake makes."""
-    expected, actual = (
-        (text or "").removesuffix(difference.typed)[:_LONGEST]
-        for text in (difference.expected, difference.actual)
-    )
+    expected, actual = (text[:_LONGEST] for text in _without_answer(difference))
     without_numbers = tuple(re.sub(r"\d+", "0", text) for text in (expected, actual))
     if difference.diverges or not (expected and actual):
         return without_numbers
     if without_numbers[0] == without_numbers[1]:
         return guess_line(expected).kind, difference.is_about_aces  # Only the numbers are wrong.
     return rewording_key(expected, actual)
+
+
+def _without_answer(difference: Difference) -> list[str]:
+    """Return what was expected and what was printed, without anything that was typed."""
+    texts = difference.expected or "", difference.actual or ""
+    return [text.removesuffix(difference.typed) for text in texts]
 
 
 def rewording_key(expected: str, actual: str) -> str:
@@ -185,12 +186,8 @@ def quoted_doubts(report: Report, most: int) -> dict[str, list[str]]:
 
 def _may_have_been_typed(difference: Difference) -> bool:
     """Say whether a prompt differs only by blanks before its answer."""
-    if not (difference.typed and difference.expected and difference.actual):
-        return False
-    expected, actual = (
-        text.removesuffix(difference.typed) for text in (difference.expected, difference.actual)
-    )
-    return actual.rstrip() == expected.rstrip() and actual != actual.rstrip()
+    expected, actual = _without_answer(difference)
+    return bool(difference.typed) and expected.rstrip() == actual.rstrip() != actual
 
 
 def explain(report: Report, difference: Difference) -> Explanation:
@@ -246,10 +243,8 @@ def _other_changes(expected: str, actual: str) -> list[str]:
     """Say whether line breaks, spaces, letter case or the text itself differ."""
     actual = actual.translate(str.maketrans("\u2018\u2019\u00a0\t", "''  "))
     if actual.count("\n") > expected.count("\n"):
-        return [
-            "A line break follows the prompt.",
-            *_other_changes(expected, actual.replace("\n", " ")),
-        ]
+        on_one_line = actual.replace("\n", " ")
+        return ["A line break follows the prompt.", *_other_changes(expected, on_one_line)]
     if actual.count("\n") < expected.count("\n"):
         return ["The line break is missing.", *_other_changes(expected, actual + "\n")]
     want, got = "".join(expected.split()), "".join(actual.split())

@@ -2,19 +2,13 @@
 
 import re
 from collections import deque
-from enum import Enum, auto
 from itertools import groupby, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from webapp.advisor.assignment import Level, read_line
 from webapp.advisor.program import ANOTHER_GAME_PROMPT, CARD_PROMPT, OPENING_CARDS
-from webapp.checker.comparison import rules
-from webapp.checker.comparison.alignment import (
-    SCANF_HINT,
-    WAITS_WITHOUT_PROMPT,
-    Alignment,
-    detect_level,
-)
+from webapp.checker.comparison import detect_level, rules
+from webapp.checker.comparison.alignment import SCANF_HINT, WAITS_WITHOUT_PROMPT, Alignment
 from webapp.checker.comparison.report import Difference, LineInDoubt, Report, Verdict
 from webapp.checker.comparison.tokens import Token, Tokenizer
 from webapp.checker.comparison.wording import PRINTED_BACK
@@ -45,16 +39,6 @@ class _TokenizedBlock(NamedTuple):
     tokens: list[Token]
     inputs: list[str] | None  # The answers, unless the tokens hold them.
     doubts: list[LineInDoubt]
-
-
-class _AfterRun(Enum):
-    """What the rest of a block is, once one run in it has been compared."""
-
-    UNCHECKABLE = auto()  # The run diverged, so nothing can be said about it.
-    ANOTHER_RUN = auto()  # A heading or the like, and then more dialogue.
-    EXTRA_OUTPUT = auto()  # The program surely printed it, so it is a difference.
-    LAST_WORDS = auto()  # The same, but only for the rest of the last prompt's line.
-    IN_DOUBT = auto()  # It may have come from something else.
 
 
 def check_paste(level: Level, output: bytes | str, inputs: bytes | str = "") -> Report:
@@ -98,9 +82,8 @@ def _with_answers_typed_ahead(report: Report, lines: list[str]) -> Report | None
     if early is None:
         return None
     text = "".join(f"{line}\n" for line in lines)
-    piped = check_paste(
-        report.level, _TYPED.sub(r"\1", text), " ".join(found[1] for found in _TYPED.findall(text))
-    )
+    answers = " ".join(answer for _, answer in _TYPED.findall(text))
+    piped = check_paste(report.level, _TYPED.sub(r"\1", text), answers)
     if piped.has_diverged or len(piped.differences) >= len(report.differences):
         return None
     piped.doubts = [LineInDoubt(early + 1, lines[early], TYPED_AHEAD)]
@@ -163,11 +146,7 @@ def _compare(
     for block, tokens, inputs, doubts in blocks:
         report.doubts += doubts
         if any(token.is_recognised for token in tokens):
-            answers = (
-                None
-                if inputs is None
-                else [answer for answer in inputs if answer or keeps_empty_inputs]
-            )
+            answers = inputs and [answer for answer in inputs if answer or keeps_empty_inputs]
             _compare_block(report, block, deque(tokens), answers)
         elif not block.follows_command:
             _add_doubts(report, tokens)
@@ -181,74 +160,52 @@ def _compare_block(
     """Compare the runs of a block. A line at its edge differs only if surely the program's."""
     before = [*islice(tokens, _start_of_dialogue([*tokens]))]
     # Piped output that begins with blank lines comes from a file, where no shell can have put them.
-    is_blank_start = (
-        answers is not None
-        and tokens[0].line == 1
-        and not any(token.text.strip() for token in before)
-    )
+    is_file = answers is not None and tokens[0].line == 1
+    is_blank_start = is_file and not any(token.text.strip() for token in before)
     if not (block.follows_launch or is_blank_start):
         _add_doubts(report, [tokens.popleft() for _ in before])
-    rest = _AfterRun.ANOTHER_RUN
-    while rest is _AfterRun.ANOTHER_RUN:
+    while True:
         run = Alignment(report, tokens, None if answers is None else deque(answers))
         run.compare()
         unknown = [*takewhile(lambda token: not token.is_recognised, tokens)]
-        match rest := _after_run(run, unknown, has_more_dialogue=len(unknown) < len(tokens)):
-            case _AfterRun.ANOTHER_RUN:
-                _add_doubts(report, [tokens.popleft() for _ in unknown])
-            case _AfterRun.EXTRA_OUTPUT:
-                run.add_extras(_without_trailing_blanks([*tokens]))
-            case _AfterRun.LAST_WORDS:
-                run.add_extras([tokens.popleft()])
-                _add_doubts(report, [*tokens])
-            case _AfterRun.IN_DOUBT:
-                _add_doubts(report, [*tokens])
+        has_more_dialogue = len(unknown) < len(tokens)
+        has_heading = any(token.text.strip() and token.line >= run.next_line for token in unknown)
+        if not (run.is_complete and has_more_dialogue and has_heading):
+            break
+        _add_doubts(report, [tokens.popleft() for _ in unknown])  # Another run follows them.
+    _report_rest(report, run, [*tokens])
     run.finish(block.crash)
 
 
-def _after_run(run: Alignment, unknown: list[Token], *, has_more_dialogue: bool) -> _AfterRun:
-    """Decide what follows a run. `unknown` is all that comes before any more dialogue."""
-    if not run.is_complete:
-        return _AfterRun.UNCHECKABLE if run.has_diverged else _AfterRun.IN_DOUBT
-    if has_more_dialogue:
-        has_heading = any(token.text.strip() and token.line >= run.next_line for token in unknown)
-        return _AfterRun.ANOTHER_RUN if has_heading else _AfterRun.EXTRA_OUTPUT
+def _report_rest(report: Report, run: Alignment, rest: list[Token]) -> None:
+    """Report what follows a block's last run as extra output, or else as in doubt."""
+    if not rest or (run.has_diverged and not run.is_complete):
+        return  # Once the answers no longer line up, nothing can be said about the rest.
+    if run.is_complete and any(token.is_recognised for token in rest):
+        while not rest[-1].text.strip():  # Blank lines at the end are unseen, and IDEs add them.
+            rest.pop()
+        run.add_extras(rest)
+        return
     # Through a pipe, the last prompt's line goes on with a goodbye, or with a shell's prompt.
-    if unknown and unknown[0].line < run.next_line and _PLAIN_WORDS.fullmatch(unknown[0].text):
-        return _AfterRun.LAST_WORDS
-    return _AfterRun.IN_DOUBT
+    if run.is_complete and rest[0].line < run.next_line and _PLAIN_WORDS.fullmatch(rest[0].text):
+        run.add_extras([rest.pop(0)])
+    _add_doubts(report, rest)
 
 
 def _start_of_dialogue(tokens: list[Token]) -> int:
-    """Return the place of the dialogue's first token.
-
-    That is the first one that is recognised, or any reworded prompts that lead up to it.
-    """
-    start = next(
-        (n for n, token in enumerate(tokens) if token.is_recognised and not _is_banner(token)), 0
-    )
+    """Return the place of the first recognised token, or of reworded prompts that lead up to it."""
+    known = (n for n, token in enumerate(tokens) if token.is_recognised and not _is_banner(token))
+    start = next(known, 0)
     while start and tokens[start - 1].is_unknown_prompt and not tokens[start].questions:
         start -= 1
-    if (
-        start
-        and tokens[start - 1].is_unknown_prompt
-        and tokens[start - 1].line == tokens[start].line
-    ):
-        start -= 1
-    return start
+    shares_line = start > 0 and tokens[start - 1].line == tokens[start].line
+    return start - 1 if shares_line and tokens[start - 1].is_unknown_prompt else start
 
 
 def _is_banner(token: Token) -> bool:
     """Say whether an opening line only resembles a prompt, like "Enter your cards:"."""
     is_unanswered = token.answer is not None and whole_number(token.answer) is None
     return is_unanswered and token.text.strip() != CARD_PROMPT
-
-
-def _without_trailing_blanks(tokens: list[Token]) -> list[Token]:
-    """Drop blank lines at the end, which nobody can see and IDEs add."""
-    while tokens and not tokens[-1].text.strip():
-        tokens.pop()
-    return tokens
 
 
 def _add_doubts(report: Report, tokens: list[Token]) -> None:

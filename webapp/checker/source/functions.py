@@ -34,6 +34,8 @@ _OUR_LIMIT = (
     "If it does compile, the limit is ours: we cannot read every macro or `#ifdef`. The self-test "
     "in the handout can."
 )
+_HIDDEN_BY_MACRO = f"A macro hides how a function is defined. {_OUR_LIMIT}"
+_NO_MAIN = "No `main` was found, so no calls can be followed. Is a `;` missing just above it?"
 _VARIABLE_NODES = ("parameter_declaration", "declaration", "optional_parameter_declaration")
 
 
@@ -97,37 +99,24 @@ def check_source(level: Level, source: str) -> SourceReport:
     if program.refusal:
         raise UncheckableError(program.refusal)
     refuse_cherries(program.code)
-    report, line = program.check(level), program.first_unparsed_line
-    report = report._replace(
-        checks=[
-            program.with_prototypes_checked(function.name, check)
-            for function, check in zip(level.functions, report.checks, strict=True)
-        ]
-    )
-    usages = {check.usage for check in report.checks}
-    if line and (Usage.UNKNOWN in usages or source.count("{") != source.count("}")):
+    found = zip(level.functions, program.check(level).checks, strict=True)
+    checks = [program.with_prototypes_checked(function.name, check) for function, check in found]
+    is_unknown = any(check.usage is Usage.UNKNOWN for check in checks)
+    line = program.first_unparsed_line
+    if line and (is_unknown or source.count("{") != source.count("}")):
         raise UncheckableError(
             f"Parsing failed at line {line}, so the functions cannot be checked. Look there and "
             f"just above for a missing `}}`, `)` or `;`. {_OUR_LIMIT}"
         )
-    if Usage.UNKNOWN in usages and program.has_main:
-        raise UncheckableError(f"A macro hides how a function is defined. {_OUR_LIMIT}")
-    if Usage.UNKNOWN in usages:
-        raise UncheckableError(
-            "No `main` was found, so the calls cannot be followed. If there is one, look just "
-            "above it for a missing `;`."
-        )
-    remarks = (
-        [f"Line {line} could not be parsed. It may not compile, or the limit may be ours."]
-        if line
-        else []
-    )
+    if is_unknown:
+        raise UncheckableError(_HIDDEN_BY_MACRO if program.has_main else _NO_MAIN)
+    remarks = []
+    if line:
+        remarks += [f"Line {line} could not be parsed. It may not compile, or the limit is ours."]
     fitting = [other for other in Level if not program.check(other).wrong]
-    if report.wrong and fitting:
-        remarks.append(
-            f"It has all the functions of the {fitting[-1]} level. Did you mean that one?"
-        )
-    return report._replace(remarks=tuple(remarks))
+    if fitting and level not in fitting:
+        remarks += [f"It has all the functions of the {fitting[-1]} level. Did you mean that one?"]
+    return SourceReport(level, checks, tuple(remarks))
 
 
 class ParsedProgram:
@@ -155,9 +144,7 @@ class ParsedProgram:
     def check(self, level: Level) -> SourceReport:
         """Judge each function of a level."""
         reached = self._reached_from(MAINS)
-        return SourceReport(
-            level, [self._check(function, reached, level) for function in level.functions]
-        )
+        return SourceReport(level, [self._check(each, reached, level) for each in level.functions])
 
     def with_prototypes_checked(self, name: str, check: FunctionCheck) -> FunctionCheck:
         """Fault a right definition if a prototype contradicts it. A compiler would refuse that."""
@@ -165,9 +152,8 @@ class ParsedProgram:
         for node in self._prototypes.get(name, ()) if check.usage is Usage.RIGHT else ():
             written = self._signatures.of(node)
             # In C, a prototype with empty brackets says nothing about the parameters.
-            says_less = re.search(r"\(\s*\)", text_in(node)) and check.signature.startswith(
-                written[:-1]
-            )
+            is_empty = re.search(r"\(\s*\)", text_in(node))
+            says_less = is_empty and check.signature.startswith(written[:-1])
             if written not in defined and not says_less:
                 line = node.start_point[0] + 1
                 detail = f"Its prototype on line {line} has `{visible(written):.200}`."
@@ -232,19 +218,13 @@ class ParsedProgram:
         """Say whether a function is defined, has the right types, and is reached."""
         found = [(self._signatures.of(node), node) for node in self._defined.get(name, ())]
         if not found:
-            similar = [
-                other for other in self._defined if other.lower().replace("_", "") == name.lower()
-            ]
-            return (
-                Usage.MISSING,
-                f"There is `{similar[0]}`, but the name must be exact." if similar else "",
-            )
+            alike = [own for own in self._defined if own.lower().replace("_", "") == name.lower()]
+            detail = f"There is `{alike[0]}`, but the name must be exact." if alike else ""
+            return Usage.MISSING, detail
         if signature not in dict(found):
             written, node = found[0]
-            return (
-                Usage.WRONGLY_DECLARED,
-                f"Line {node.start_point[0] + 1} has `{visible(written):.200}`.",
-            )
+            detail = f"Line {node.start_point[0] + 1} has `{visible(written):.200}`."
+            return Usage.WRONGLY_DECLARED, detail
         if name not in reached:
             return Usage.NEVER_CALLED, "It is defined, but no call leads to it from `main`."
         return Usage.RIGHT, ""
@@ -279,9 +259,7 @@ def _names_used(root: Node) -> Iterator[str]:
     ]
     # A local variable may have a function's name, as `int value` does. Then only a call counts.
     places, hidden = {node.id for node in declared}, set(map(text_in, declared))
-    called = {
-        callee.id for node in nodes if (callee := node.child_by_field_name("function")) is not None
-    }
+    called = {callee.id for node in nodes for callee in node.children_by_field_name("function")}
     for node in nodes:
         is_alone = node.parent is not None and node.parent.type == "expression_statement"
         is_use = node.type in _NAME_NODES and node.id not in places and not is_alone

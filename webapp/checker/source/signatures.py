@@ -44,12 +44,8 @@ class Signatures:
         ]
         inside = "" if parameters == ["void"] else ", ".join(parameters)
         # C++ may give the return type last: `auto value(int card) -> int`.
-        last = [
-            child
-            for layer in layers
-            for child in layer.children
-            if child.type == "trailing_return_type"
-        ]
+        parts = (part for layer in layers for part in layer.children)
+        last = [part for part in parts if part.type == "trailing_return_type"]
         returns = self._type_of(last[0].named_children[0] if last else definition)
         return f"{returns} {name_of(definition)}({inside})"
 
