@@ -12,6 +12,7 @@ MAX_SOURCE_BYTES = 200 * 1024
 PARSE_SECONDS = 0.5  # Of processor time. A real program takes a hundredth of that.
 MAX_NESTING = 1000  # See `_refuse_deep_nesting`. A real program stays far below this.
 MAINS = ("main", "_tmain", "wmain")
+_START = MAX_NESTING // 4  # So many characters are within every limit.
 _CHUNK = 512  # Bytes handed to the parser at a time, so that it can be stopped.
 _GRAMMARS = (Language(tree_sitter_c.language()), Language(tree_sitter_cpp.language()))
 # A definition without a return type, like `main() {`. Old C allows that, but the grammar does not.
@@ -99,6 +100,7 @@ def is_c(text: str) -> bool:
     """Say whether a text is C or C++: it includes a header or begins a function.
 
     Either must start a line, since a compiler's message may quote it. Syntax errors do no harm.
+    Raises `UnparsableError` for a text that begins as C, but is past one of the parser's limits.
 
     >>> is_c("int main() { return 0 }"), is_c("3 | int main() {}"), is_c("def main(): return {}")
     (True, False, False)
@@ -108,7 +110,9 @@ def is_c(text: str) -> bool:
     try:
         root = parse(text)
     except UnparsableError:
-        root = parse(text[: MAX_NESTING // 4])  # Its start is within every limit.
+        if len(text) > _START and is_c(text[:_START]):
+            raise
+        return False
     if any(node.type == "field_expression" and node.text == b"System.out" for node in walk(root)):
         return False  # Java can look like C in all but this.
     lines = [""] * root.start_point.row + text_in(root).split("\n")

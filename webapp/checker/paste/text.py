@@ -7,7 +7,7 @@ from webapp.advisor.saved_dialogue import MAX_LINES
 from webapp.checker.paste.shells import blocks_of
 from webapp.checker.refusals import TooLargeError, UncheckableError
 from webapp.common import files
-from webapp.common.syntax import is_c
+from webapp.common.syntax import UnparsableError, is_c
 from webapp.common.text import as_displayed, split_answers
 
 MAX_BYTES = 1024 * 1024
@@ -63,4 +63,7 @@ def is_source(text: str) -> bool:
     first_line = text.lstrip().partition("\n")[0]
     is_comment = first_line.startswith(("//", "/*"))
     is_terminal = not is_comment and (read_line(first_line) or not blocks_of([first_line]))
-    return not is_terminal and is_c(text)
+    try:
+        return not is_terminal and is_c(text)
+    except UnparsableError as error:
+        raise UncheckableError(str(error)) from error
