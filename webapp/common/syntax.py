@@ -41,6 +41,8 @@ def parse(source: str) -> Node:
     data = source.encode(errors="replace")
     if len(data) > MAX_SOURCE_BYTES:
         raise UnparsableError(f"The source is over the limit of {MAX_SOURCE_BYTES // 1024} KB.")
+    # The grammar misses the end of a directive whose line ends in a blank.
+    data = b"\n".join(line.rstrip() for line in data.split(b"\n"))
     _refuse_deep_nesting(data)
     deadline = time.thread_time() + PARSE_SECONDS
     as_c = _parse(_IMPLICIT_INT.sub(b"int ", data), _GRAMMARS[0], deadline)

@@ -300,6 +300,11 @@ def test_totals_that_are_all_one_too_high_are_one_mistake():
     assert len(mistake.lines) == 2
 
 
+def test_a_line_that_has_one_mistake_twice_is_listed_once():
+    (mistake,), _ = wording.mistakes(check(TWO, PIPED.replace("card", "Card"), "11 10 17 0"), 10)
+    assert mistake.repeats == "This mistake shows 2 times: line 1."
+
+
 def test_a_line_break_after_each_card_prompt_differs():
     text = "\n".join(talk("2-card", "14 5 4 17 0")[0])
     assert check(TWO, text).verdict == "match"

@@ -214,6 +214,12 @@ def test_deep_nesting_is_refused_under_a_cap_on_memory_and_time(unit):
     assert b"The limit is 1,000" in ended.stderr
 
 
+def test_blanks_at_the_end_of_a_directive_hide_nothing():
+    source = edited(TEXTBOOK, VALUE, f"#define QUIET\n{VALUE}").replace("\n", " \n")
+    report = check_source(Level.UNLIMITED, source)
+    assert (report.wrong, report.remarks) == ([], ())
+
+
 def test_int_signed_is_an_int():
     assert faults(TEXTBOOK.replace("int card)", "int signed card)")) == {}
 

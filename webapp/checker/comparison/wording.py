@@ -63,8 +63,10 @@ class ExplainedMistake(NamedTuple):
         """A sentence about the other lines, if there are any."""
         if len(self.lines) == 1:
             return ""
-        listed = ", ".join(map(str, self.lines[:12])) + (", …" if len(self.lines) > 12 else "")
-        return f"This mistake shows {len(self.lines):,} times: lines {listed}."
+        lines = [*dict.fromkeys(self.lines)]  # Through a pipe, several prompts share a line.
+        listed = ", ".join(map(str, lines[:12])) + (", …" if len(lines) > 12 else "")
+        noun = "line" if len(lines) == 1 else "lines"
+        return f"This mistake shows {len(self.lines):,} times: {noun} {listed}."
 
 
 def headline(report: Report) -> str:
