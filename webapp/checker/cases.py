@@ -32,7 +32,7 @@ from webapp.checker.comparison import Report, rules
 
 RANDOM_CASES = 10
 MAX_SEED = 999_999_999
-RULING_NOTE = "Reaches a hard 21, which the assignment does not show at this level."
+RULING_NOTE = "At this level, a hard 21 may also print its total, and may offer a card."
 
 STAND = "stand"  # In a script, this answers 0 to `Another card`, but only if that is asked.
 
@@ -193,14 +193,13 @@ def cases_for(level: Level, seed: int | None = None) -> tuple[Case, ...]:
     scripts += [(s.name, s.about, scripted(s.script)) for s in SITUATIONS if level in s.levels]
     cases = [_case(level, *script) for script in scripts]
     for name, about, games_at in LONG_CASES:
-        cases += [case_of_games(level, name, about, games)] if (games := games_at(level)) else []
+        if games := games_at(level):
+            cases.append(case_of_games(level, name, about, games))
     if seed is not None:
         rng, about = random.Random(seed), f"Random, from seed {seed}."
-        names = (f"random-{number:02}" for number in range(1, RANDOM_CASES + 1))
-        cases += [
-            replace(_case(level, name, about, _random_player(rng)), is_random=True)
-            for name in names
-        ]
+        for number in range(1, RANDOM_CASES + 1):
+            case = _case(level, f"random-{number:02}", about, _random_player(rng))
+            cases.append(replace(case, is_random=True))
     return tuple(cases)
 
 
