@@ -19,8 +19,16 @@ class UnseenValue(NamedTuple):
     points: int
     label: str
     left: int
-    drawn: int  # In an endgame, those that have been drawn from its deck.
+    drawn: int  # In an endgame, those that the human has drawn from its deck.
+    taken: int  # Likewise for the computer.
     is_marked: bool  # By the coach, since one of them would take the hand over 21.
+    is_in_deck: bool  # False for the discards that are shown while the deck is empty.
+
+    @property
+    def attributes(self) -> dict[str, object]:
+        """Those of its element. Only a value that is left in the deck has the data."""
+        data = {"data-points": self.points, "data-count": self.left}
+        return {"class": "over" if self.is_marked else None, **(data if self.is_in_deck else {})}
 
 
 class UnseenCards(NamedTuple):
@@ -37,6 +45,11 @@ class Judgement(NamedTuple):
     choice: Choice
     headline: str
     reason: str
+
+    @property
+    def kind(self) -> str:
+        """Whether it was the `best` choice or a `mistake`."""
+        return "mistake" if self.choice.cost else "best"
 
 
 class Reasons(NamedTuple):
@@ -56,6 +69,7 @@ class Coaching:
     position: Position | None = None  # During a turn, with the coach on.
     verdict: Judgement | None = None  # After a round of a match, or any round with the coach on.
     reasons: Reasons | None = None
+    were_later_choices_right: bool = False  # In an endgame, where the verdict is on the first.
     choices: tuple[Judgement, ...] = ()  # After a round, with the coach on.
 
     @property
@@ -83,14 +97,21 @@ def coaching_for(game: SavedGame, *, is_on: bool) -> Coaching:
         return Coaching(is_on)
     if not choices:
         return Coaching(is_on)
-    # Without a mistake, the verdict is on an endgame's puzzle, or on where the player stopped.
-    puzzle = choices[0 if game.has_endgames else -1]
-    chosen = max(puzzle, *choices, key=lambda choice: choice.cost)
+    # The verdict is on the worst mistake. Without one, it is on an endgame's first choice, or on
+    # where the player stopped.
+    worst = max(choices, key=lambda choice: choice.cost)
+    chosen = worst if worst.cost else choices[0 if game.has_endgames else -1]
     worth_a_word = (
         each for each in choices if each.cost or each.position.odds.bust or not each.drew
     )
     listed = tuple(map(judgement_of, worth_a_word)) if is_on and not game.is_over else ()
-    return Coaching(is_on, None, judgement_of(chosen), _reasons_for(chosen.position), listed)
+    return Coaching(
+        is_on,
+        verdict=judgement_of(chosen),
+        reasons=_reasons_for(chosen.position),
+        were_later_choices_right=not worst.cost and chosen is not choices[-1],
+        choices=listed,
+    )
 
 
 def judgement_of(choice: Choice) -> Judgement:
@@ -109,17 +130,28 @@ def _reasons_for(position: Position) -> Reasons | None:
     if not (unseen := cards_left_in(position)):
         return None
     standing, drawing = explanation.if_you_stand(position), explanation.if_you_draw(position)
-    return Reasons(position.total, unseen, [*standing], [*drawing])
+    assert position.odds.hit is not None
+    in_all = explanation.in_all(position.odds.hit)
+    return Reasons(position.total, unseen, [*standing], [*drawing, in_all])
 
 
 def unseen_cards(game: SavedGame, coaching: Coaching) -> UnseenCards:
     """Count the unseen cards. An endgame's stay in their places when they are drawn."""
     are_discards = not (game.deck or game.has_endgames)
     left = by_value(tuple(FULL_DECK.difference(game.table)) if are_discards else game.deck)
-    drawn = by_value(game.table[match.dealt_count(game.human) :] if game.has_endgames else ())
+    drawn = by_value(game.human[match.dealt_count(game.human) :] if game.has_endgames else ())
+    taken = by_value(game.computer if game.has_endgames else ())
     room = BLACKJACK - hand_sum(game.human) if coaching.position else BLACKJACK
     values = [
-        UnseenValue(points, written((points,)), count, drawn[points - 1], points > room)
+        UnseenValue(
+            points,
+            label=written((points,)),
+            left=count,
+            drawn=drawn[points - 1],
+            taken=taken[points - 1],
+            is_marked=points > room,
+            is_in_deck=count > 0 and not are_discards,
+        )
         for points, count in enumerate(left, 1)
     ]
     counts = (f"{each.left} worth {each.points}" for each in values if each.left)

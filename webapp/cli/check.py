@@ -13,13 +13,20 @@ from webapp.checker.comparison import Explanation, Verdict, wording
 from webapp.checker.comparison.wording import Highlighted
 from webapp.checker.paste.runs import check_paste
 from webapp.checker.paste.text import MAX_BYTES, is_source, text_of
-from webapp.checker.refusals import UncheckableError
-from webapp.checker.source.functions import check_source
+from webapp.checker.refusals import CherriesError, UncheckableError
+from webapp.checker.source.functions import CAVEAT, check_source
 from webapp.cli.common import CouldNotError, level_argument, out_option, seed_option
+from webapp.common.errors import SetupError
 from webapp.common.text import visible
-from webapp.handout.files import cherries_files, handout_files
+from webapp.handout.files import handout_files
+from webapp.handout.tasks import TASK_NAMES
+from webapp.hosting.settings import read_settings
 
 QUOTED_DOUBTS = 20  # How many of the lines in doubt are shown.
+HELP_WITH_CHERRIES = (
+    "The task of cherries is on the page /handout/?level=cherries, and `blackjack-lab handout "
+    "cherries --out DIR` writes it. The page /shuffle/ checks the shuffle."
+)
 
 
 @click.command()
@@ -37,6 +44,8 @@ def check(level: Level, file: BinaryIO, inputs: BinaryIO | None) -> None:
             is_right = _check_source(level, text)
         else:
             is_right = _check_run(level, text, _read(inputs) if inputs else b"")
+    except CherriesError as error:
+        raise CouldNotError(f"{error} {HELP_WITH_CHERRIES}") from error
     except UncheckableError as error:
         advice = " Use --inputs FILE." if error.field == "inputs" and not inputs else ""
         raise CouldNotError(f"{error}{advice}") from error
@@ -49,8 +58,8 @@ def _check_source(level: Level, source: str) -> bool:
     click.echo(report.headline)
     for signature, usage, detail in report.checks:
         click.echo(f"  {signature}: {usage.words}. {visible(detail)}".rstrip())
-    click.echo("\n".join([*report.remarks, report.caveat]))
-    click.echo(f"Get it with: blackjack-lab handout {level} --out DIR")
+    click.echo("\n".join([*report.remarks, CAVEAT]))
+    click.echo(f"Or get the self-test with: blackjack-lab handout {level} --out DIR")
     return report.verdict is Verdict.MATCH
 
 
@@ -70,9 +79,8 @@ def _check_run(level: Level, output: str, inputs: bytes) -> bool:
     for why, lines in wording.quoted_doubts(report, QUOTED_DOUBTS).items():
         click.echo("\n  ".join([why, *lines]))
     if report.verdict is Verdict.MATCH and (gaps := untried_situations(report)):
-        click.echo(
-            "\n  ".join(["This does not show that the program is right in every case:", *gaps])
-        )
+        heading = "This does not show that the program is right in every case:"
+        click.echo("\n  ".join([heading, *gaps]))
     return report.verdict is Verdict.MATCH
 
 
@@ -96,11 +104,15 @@ def cases(level: Level, seed: int | None, out: Path) -> None:
 
 
 @click.command()
-@click.argument("level", type=click.Choice([*map(str, Level), "cherries"]))
+@click.argument("level", type=click.Choice(TASK_NAMES))
 @out_option
-def handout(level: str, out: Path) -> None:
+@click.option("--instance", metavar="DIR", help="The folder with your course's config.toml.")
+def handout(level: str, out: Path, instance: str | None) -> None:
     """Write a task for students. A level of the advisor also gets a starter and a self-test."""
-    files = cherries_files() if level == "cherries" else handout_files(Level(level))
+    try:
+        files = handout_files(level, read_settings(instance).by_name())
+    except SetupError as error:
+        raise CouldNotError(str(error)) from error
     _write_new_files(files, out)
     click.echo(f"Wrote {', '.join(files)} to {out}")
 

@@ -12,6 +12,7 @@ MAX_SOURCE_BYTES = 200 * 1024
 PARSE_SECONDS = 0.5  # Of processor time. A real program takes a hundredth of that.
 MAX_NESTING = 1000  # See `_refuse_deep_nesting`. A real program stays far below this.
 MAINS = ("main", "_tmain", "wmain")
+_START = MAX_NESTING // 4  # So many characters are within every limit.
 _CHUNK = 512  # Bytes handed to the parser at a time, so that it can be stopped.
 _GRAMMARS = (Language(tree_sitter_c.language()), Language(tree_sitter_cpp.language()))
 # A definition without a return type, like `main() {`. Old C allows that, but the grammar does not.
@@ -40,6 +41,8 @@ def parse(source: str) -> Node:
     data = source.encode(errors="replace")
     if len(data) > MAX_SOURCE_BYTES:
         raise UnparsableError(f"The source is over the limit of {MAX_SOURCE_BYTES // 1024} KB.")
+    # The grammar misses the end of a directive whose line ends in a blank.
+    data = b"\n".join(line.rstrip() for line in data.split(b"\n"))
     _refuse_deep_nesting(data)
     deadline = time.thread_time() + PARSE_SECONDS
     as_c = _parse(_IMPLICIT_INT.sub(b"int ", data), _GRAMMARS[0], deadline)
@@ -93,6 +96,42 @@ def _parse(data: bytes, grammar: Language, deadline: float) -> Node:
 def _error_count(root: Node) -> int:
     """Count the places that the grammar could not read."""
     return sum(node.is_error or node.is_missing for node in walk(root)) if root.has_error else 0
+
+
+def is_c(text: str) -> bool:
+    """Say whether a text is C or C++: it includes a header or begins a function.
+
+    Either must start a line, since a compiler's message may quote it. Syntax errors do no harm.
+    Raises `UnparsableError` for a text that begins as C, but is past one of the parser's limits.
+
+    >>> is_c("int main() { return 0 }"), is_c("3 | int main() {}"), is_c("def main(): return {}")
+    (True, False, False)
+    """
+    if "{" not in text and "#" not in text:
+        return False  # This spares a long run the slow parsing of what is all errors.
+    try:
+        root = parse(text)
+    except UnparsableError:
+        if len(text) > _START and is_c(text[:_START]):
+            raise
+        return False
+    if any(node.type == "field_expression" and node.text == b"System.out" for node in walk(root)):
+        return False  # Java can look like C in all but this.
+    lines = [""] * root.start_point.row + text_in(root).split("\n")
+    return any(
+        lines[node.start_point.row].lstrip().startswith(text_in(node))
+        for node in walk(root, skip=("compound_statement", "field_declaration_list"))
+        if _begins_include_or_function(node)
+    )
+
+
+def _begins_include_or_function(node: Node) -> bool:
+    """Say whether a node is the `#include` before a header, or the type before `name(...) {`."""
+    if node.type not in ("#include", "primitive_type") or not (after := node.next_sibling):
+        return False
+    if node.type == "#include":
+        return after.type in ("system_lib_string", "string_literal")
+    return after.type == "function_declarator" and text_in(after.next_sibling).startswith("{")
 
 
 def defines_main(source: str) -> bool:

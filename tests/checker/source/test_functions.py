@@ -7,15 +7,12 @@ import pytest
 
 from tests.support.advisors import (
     BY_LINES,
-    JAVA,
-    PYTHON,
     RIGHT,
     STREAMS,
     TEXTBOOK,
     at_level,
     edited,
 )
-from tests.support.games import assignment
 from tests.support.servers import COMMAND, invoke
 from webapp.advisor.assignment import Level
 from webapp.checker.paste.text import is_source
@@ -155,28 +152,21 @@ def test_a_missing_brace_never_makes_a_function_missing():
 @pytest.mark.parametrize(
     ("source", "status", "words"),
     [
-        (TEXTBOOK, 0, "are declared and called.\n"),
+        (TEXTBOOK, 0, "The program was not run. All 6 functions"),
         (TEXTBOOK, 0, "does not show that it compiles"),
         (edited(TEXTBOOK, "return card;", "return card"), 0, "Line 40 could not be parsed"),
         (edited(TEXTBOOK, "    return card;\n}", "    return card;\n"), 2, "failed at line 43"),
         (at_level("2-card"), 1, "all the functions of the 2-card level"),
-        (PYTHON, 2, "Python source"),
-        (JAVA, 2, "Java source"),
-        ('#include <stdio.h>\nint main() { puts("cherries"); }', 2, "a cherries program"),
+        (edited(TEXTBOOK, "highestTotal);", "highestTotal)"), 2, "Is a `;` missing just above it?"),
         (edited(TEXTBOOK, "int value(int card)\n", "\x1bc value(int card)\n"), 1, "value(int)"),
     ],
-    ids=range(9),
+    ids=range(7),
 )
 def test_the_command_claims_only_what_reading_shows_and_names_the_real_cause(source, status, words):
     ended, *printed = invoke("check", "unlimited", "-", given=source.encode())
     assert ended == status
     assert words in "".join(printed)
     assert "\x1b" not in printed[0]
-
-
-def test_a_session_that_shows_the_source_is_no_source():
-    assert not is_source(f"$ cat a.c\n{TEXTBOOK}$ ./a.out\n{assignment('unlimited')}")
-    assert is_source(f"/* A run:\n{assignment('unlimited')}*/\n{TEXTBOOK}")
 
 
 def test_deep_source_is_read_and_long_source_refused():
@@ -224,6 +214,12 @@ def test_deep_nesting_is_refused_under_a_cap_on_memory_and_time(unit):
     assert b"The limit is 1,000" in ended.stderr
 
 
+def test_blanks_at_the_end_of_a_directive_hide_nothing():
+    source = edited(TEXTBOOK, VALUE, f"#define QUIET\n{VALUE}").replace("\n", " \n")
+    report = check_source(Level.UNLIMITED, source)
+    assert (report.wrong, report.remarks) == ([], ())
+
+
 def test_int_signed_is_an_int():
     assert faults(TEXTBOOK.replace("int card)", "int signed card)")) == {}
 
@@ -232,6 +228,7 @@ def test_int_signed_is_an_int():
 def test_a_prototype_that_contradicts_its_definition_is_named(prototype):
     report = check_source(Level.UNLIMITED, TEXTBOOK.replace("int value(int card);", prototype))
     assert ["prototype on line 5" in check.detail for check in report.wrong] == [True]
+    assert report.remarks == ()  # No other level is suggested.
 
 
 def test_a_source_that_cannot_be_parsed_is_told_that_the_limit_may_be_ours():

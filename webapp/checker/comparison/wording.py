@@ -22,6 +22,11 @@ TYPED_SPACE = (
     "A space or an Enter that is typed before an answer looks just like one that the program "
     "printed. If you typed it, run the program again without it."
 )
+PRINTED_BACK = "If the inputs were piped in, your program prints them, and that is a difference."
+INPUTS_NOT_NEEDED = (
+    "You gave inputs, but this run shows its own answers. If you typed them in the terminal, empty "
+    "the Inputs box (or leave out `--inputs`) and check again."
+)
 LETTER_CASE = "letter case"  # The `rewording_key` of all changes of letter case.
 _MOST_DIFFS = 300  # Comparing more different lines than this would take long, and help nobody.
 _LONGEST = 120  # Characters shown of one line.
@@ -58,8 +63,10 @@ class ExplainedMistake(NamedTuple):
         """A sentence about the other lines, if there are any."""
         if len(self.lines) == 1:
             return ""
-        listed = ", ".join(map(str, self.lines[:12])) + (", …" if len(self.lines) > 12 else "")
-        return f"This mistake shows {len(self.lines):,} times: lines {listed}."
+        lines = [*dict.fromkeys(self.lines)]  # Through a pipe, several prompts share a line.
+        listed = ", ".join(map(str, lines[:12])) + (", …" if len(lines) > 12 else "")
+        noun = "line" if len(lines) == 1 else "lines"
+        return f"This mistake shows {len(self.lines):,} times: {noun} {listed}."
 
 
 def headline(report: Report) -> str:
@@ -68,7 +75,7 @@ def headline(report: Report) -> str:
     if count:
         differs = f"It differs from the {report.level} dialogue in {counted(count, 'place')}"
         if all(difference.is_free for difference in report.differences):
-            return f"{differs}, but only where the assignment leaves a choice."
+            return f"No mistake was found. {differs}, but only where the task leaves a choice."
         if is_unsure(report):
             return f"{differs}, but how the answers were typed may be the cause."
         has_crashed = any(each.failure and not each.diverges for each in report.differences)
@@ -85,15 +92,15 @@ def headline(report: Report) -> str:
 
 def is_unsure(report: Report) -> bool:
     """Say whether all that was found may come from the copying, the typing or our ruling."""
-    is_open = bool(report.differences or report.doubts)
-    return is_open and all(
-        each.is_free or _may_have_been_typed(each) for each in report.differences
-    )
+    are_excused = all(each.is_free or _may_have_been_typed(each) for each in report.differences)
+    return are_excused and bool(report.differences or report.doubts)
 
 
 def remarks(report: Report) -> list[str]:
     """Say what else the student should know."""
     said = [DIVERGED if report.has_diverged else None, report.unfinished]
+    if any(doubt.why == PRINTED_BACK for doubt in report.doubts):
+        said.append(INPUTS_NOT_NEEDED)
     if any(map(_may_begin_a_run, report.differences)):
         said.append(SECOND_RUN)
     if report.better_level:
@@ -128,16 +135,19 @@ def mistakes(report: Report, most: int) -> tuple[list[ExplainedMistake], int]:
 
 def _key(difference: Difference) -> Hashable:
     """Return something that is equal for the differences which one mistake makes."""
-    expected, actual = (
-        (text or "").removesuffix(difference.typed)[:_LONGEST]
-        for text in (difference.expected, difference.actual)
-    )
+    expected, actual = (text[:_LONGEST] for text in _without_answer(difference))
     without_numbers = tuple(re.sub(r"\d+", "0", text) for text in (expected, actual))
     if difference.diverges or not (expected and actual):
         return without_numbers
     if without_numbers[0] == without_numbers[1]:
         return guess_line(expected).kind, difference.is_about_aces  # Only the numbers are wrong.
     return rewording_key(expected, actual)
+
+
+def _without_answer(difference: Difference) -> list[str]:
+    """Return what was expected and what was printed, without anything that was typed."""
+    texts = difference.expected or "", difference.actual or ""
+    return [text.removesuffix(difference.typed) for text in texts]
 
 
 def rewording_key(expected: str, actual: str) -> str:
@@ -178,12 +188,8 @@ def quoted_doubts(report: Report, most: int) -> dict[str, list[str]]:
 
 def _may_have_been_typed(difference: Difference) -> bool:
     """Say whether a prompt differs only by blanks before its answer."""
-    if not (difference.typed and difference.expected and difference.actual):
-        return False
-    expected, actual = (
-        text.removesuffix(difference.typed) for text in (difference.expected, difference.actual)
-    )
-    return actual.rstrip() == expected.rstrip() and actual != actual.rstrip()
+    expected, actual = _without_answer(difference)
+    return bool(difference.typed) and expected.rstrip() == actual.rstrip() != actual
 
 
 def explain(report: Report, difference: Difference) -> Explanation:
@@ -239,10 +245,8 @@ def _other_changes(expected: str, actual: str) -> list[str]:
     """Say whether line breaks, spaces, letter case or the text itself differ."""
     actual = actual.translate(str.maketrans("\u2018\u2019\u00a0\t", "''  "))
     if actual.count("\n") > expected.count("\n"):
-        return [
-            "A line break follows the prompt.",
-            *_other_changes(expected, actual.replace("\n", " ")),
-        ]
+        on_one_line = actual.replace("\n", " ")
+        return ["A line break follows the prompt.", *_other_changes(expected, on_one_line)]
     if actual.count("\n") < expected.count("\n"):
         return ["The line break is missing.", *_other_changes(expected, actual + "\n")]
     want, got = "".join(expected.split()), "".join(actual.split())
