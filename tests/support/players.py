@@ -107,6 +107,8 @@ class Player:
 
     def open(self, path, status=200):
         reply = self.request("GET", path)
+        if reply.status == 302:
+            return self.open(reply.headers["Location"], status)
         assert reply.status == status
         self.page = Page.checked(reply.body)
         return self.page
