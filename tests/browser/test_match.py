@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.games import match_after
-from tests.support.states import DAY
+from tests.support.states import DAY, STATES
 from tests.support.tabs import SKIP_THE_GUARD
 
 SMALLEST, PHONE = (320, 568), (390, 664)
@@ -115,3 +115,14 @@ def test_a_phone_joins_a_class_by_the_servers_name(open_tab, server, has_script)
     projector.page.reload()
     assert projector.page.get_attribute("#players", "data-value") == "1"
     assert projector.page.get_attribute("#first-round li", "data-value") == "1"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "state", ["today", "turn", "endgame", "endgame-round-over", "endgame-over"]
+)
+def test_on_a_phone_on_its_side_the_moves_are_in_view(open_tab, state):
+    tab = open_tab((844, 390), reduced_motion="reduce")
+    STATES[state](tab)
+    lowest = "all => Math.max(...all.map(each => each.getBoundingClientRect().bottom + scrollY))"
+    assert tab.page.eval_on_selector_all("#move [data-key], #unseen-cards b", lowest) <= 390

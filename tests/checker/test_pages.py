@@ -76,7 +76,7 @@ def test_source_gets_a_verdict_on_each_function(check):
     assert usages == ["right", "right", "wrongly declared"]
 
 
-def test_a_source_that_was_only_read_is_not_green_and_leads_to_the_self_test(app, check):
+def test_a_source_that_was_only_read_is_amber_and_leads_to_the_self_test(app, monkeypatch, check):
     wrong_logic = TEXTBOOK.replace("card > 10 ? 10 : card", "0")
     page = check(transcript=wrong_logic, level="unlimited")
     assert page.value("#verdict") == "match"
@@ -85,7 +85,7 @@ def test_a_source_that_was_only_read_is_not_green_and_leads_to_the_self_test(app
     assert page.words("#verdict").startswith("The program was not run.")
     assert "The self-test on the task's page runs it" in page.words(".verdict")
     assert page.select_one(".verdict a")["href"] == "/handout/?level=unlimited"
-    app.config["TASKS"] = ("cherries",)
+    monkeypatch.setitem(app.config, "TASKS", ("cherries",))
     assert check(transcript=wrong_logic).select(".verdict a") == []
 
 
@@ -93,8 +93,8 @@ def test_a_source_that_was_only_read_is_not_green_and_leads_to_the_self_test(app
     ("tasks", "links"),
     [(("cherries",), ["/handout/?level=cherries", "/shuffle/"]), (("advisor",), ["/shuffle/"])],
 )
-def test_cherries_is_sent_to_its_task_unless_that_is_hidden(app, check, tasks, links):
-    app.config["TASKS"] = tasks
+def test_cherries_is_sent_to_its_task_unless_that_is_hidden(app, monkeypatch, check, tasks, links):
+    monkeypatch.setitem(app.config, "TASKS", tasks)
     page = check(400, transcript="Human: 10 (cherries)\nAnother card? y")
     assert "a cherries program" in page.words("[role=alert]")
     assert [link["href"] for link in page.select("#cherries a")] == links

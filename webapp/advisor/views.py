@@ -1,20 +1,19 @@
 """The advisor's three levels, one question at a time."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import TypeVar
 
-from flask import current_app, get_template_attribute, redirect, render_template, request, url_for
+from flask import current_app, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
-from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
 from webapp.advisor import program
 from webapp.advisor.advice import advice_for
-from webapp.advisor.assignment import QUESTIONS, REQUIRED_FUNCTIONS, Answer, Level, Question
+from webapp.advisor.assignment import Answer, Level, Question
 from webapp.advisor.forms import TableForm, form_for
 from webapp.advisor.playback import Turn
 from webapp.advisor.saved_dialogue import SavedDialogue
@@ -32,17 +31,8 @@ T = TypeVar("T")
 
 @blueprint.record_once
 def share_the_assignment(setup: BlueprintSetupState) -> None:
-    """Let the home page and the rules page list these, although their code imports no game."""
-    setup.app.jinja_env.globals.update(
-        program=program, levels=Level, questions=QUESTIONS, required_functions=REQUIRED_FUNCTIONS
-    )
-
-
-@blueprint.app_template_global()
-@lru_cache(maxsize=1024)
-def button_row(macro: str, *arguments: Hashable) -> Markup:
-    """Draw one of the rows in `advisor/buttons.html`, or reuse it if it has been drawn before."""
-    return Markup(get_template_attribute("advisor/buttons.html", macro)(*arguments))
+    """Let other pages name the levels and the results, although their code imports no game."""
+    setup.app.jinja_env.globals.update(program=program, levels=Level)
 
 
 @blueprint.get("/")
