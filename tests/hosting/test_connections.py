@@ -185,7 +185,7 @@ def test_a_malformed_request_gets_a_plain_400_and_no_traceback(server, request_)
     assert "Traceback" not in server.log[before:]
 
 
-def test_the_checker_rests_for_its_own_work_and_not_for_that_of_the_games(monkeypatch):
+def test_the_checker_pauses_for_its_own_work_and_not_for_that_of_the_games(monkeypatch):
     def work(seconds):
         end = time.thread_time() + seconds
         while time.thread_time() < end:
@@ -199,15 +199,15 @@ def test_the_checker_rests_for_its_own_work_and_not_for_that_of_the_games(monkey
         return []
 
     async def check():
-        loop, rests = asyncio.get_running_loop(), []
-        monkeypatch.setattr(loop, "call_later", lambda seconds, _: rests.append(seconds))
+        loop, pauses = asyncio.get_running_loop(), []
+        monkeypatch.setattr(loop, "call_later", lambda seconds, _: pauses.append(seconds))
         environ = {"PATH_INFO": "/check/", "REQUEST_METHOD": "POST"}
         await gateway.Gateway(application, "", ("/cherries/",))._reply_to(environ)
         monkeypatch.undo()
-        return rests
+        return pauses
 
-    (rest,) = asyncio.run(check())
-    assert 0.01 <= rest / gateway.CHECKER_REST < 0.3
+    (pause,) = asyncio.run(check())
+    assert 0.01 <= pause / gateway.PAUSE_PER_SECOND_OF_CHECKING < 0.3
 
 
 @pytest.mark.parametrize(("status", "is_given_up"), [("200 OK", False), ("503 Down", True)])

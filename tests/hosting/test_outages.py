@@ -119,11 +119,11 @@ def test_a_postgres_without_an_encoding_works(postgres, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("file_system", "has_log"),
+    ("file_system", "has_wal"),
     [("ext4", True), ("nfs4", False), ("gpfs", False), ("vboxsf", False)],
 )
 def test_a_network_folder_does_without_write_ahead_logging(
-    tmp_path, monkeypatch, file_system, has_log
+    tmp_path, monkeypatch, file_system, has_wal
 ):
     mounts = [("/", "ext4"), (str(tmp_path), "autofs"), (str(tmp_path), file_system)]
     listed = [SimpleNamespace(mountpoint=m, fstype=kind, opts="rw") for m, kind in mounts]
@@ -131,4 +131,4 @@ def test_a_network_folder_does_without_write_ahead_logging(
     player = ClientPlayer(create_app(tmp_path))
     player.start()
     assert player.move("draw").cards("human") == ["7C"]
-    assert (tmp_path / "blackjack.sqlite3-wal").exists() == has_log
+    assert (tmp_path / "blackjack.sqlite3-wal").exists() == has_wal

@@ -79,7 +79,7 @@ def folder(tmp_path):
     return tmp_path / "the games"
 
 
-def delete_the_log(folder):
+def delete_the_wal(folder):
     for suffix in ("-wal", "-shm"):
         (folder / f"{NAME}{suffix}").unlink()
 
@@ -96,7 +96,7 @@ def move_to_another_disk_and_back(folder):
 
 
 ACCIDENTS = {
-    "log deleted": delete_the_log,
+    "WAL deleted": delete_the_wal,
     "database deleted": lambda folder: (folder / NAME).unlink(),
     "database moved": lambda folder: (folder / NAME).rename(folder / "moved"),
     "database replaced": replace_the_database,
@@ -116,7 +116,7 @@ def rescued_file(server):
 
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("accident", ACCIDENTS)
-@pytest.mark.slow_except("log deleted-2", "database replaced-2", "folder deleted-2")
+@pytest.mark.slow_except("WAL deleted-2", "database replaced-2", "folder deleted-2")
 def test_the_games_answer_503_and_the_logs_command_brings_every_move_back(
     folder, accident, workers
 ):
@@ -178,14 +178,14 @@ def test_a_database_that_took_the_place_of_ours_is_left_whole(folder):
     assert query(folder / NAME, "SELECT count(*) FROM blackjack_players") == 0
 
 
-def test_a_backup_is_refused_while_the_log_is_missing(folder, tmp_path):
+def test_a_backup_is_refused_while_the_wal_is_missing(folder, tmp_path):
     with playing(folder) as (_, player):
-        delete_the_log(folder)
+        delete_the_wal(folder)
         assert "No backup was made" in invoke("backup", tmp_path / "copy", "--instance", folder)[2]
     player.assert_finds_every_move(folder)
 
 
-def test_after_a_crash_a_log_without_its_database_stops_the_start(folder, tmp_path):
+def test_after_a_crash_a_wal_without_its_database_stops_the_start(folder, tmp_path):
     with playing(folder, stop=signal.SIGKILL) as (_, player):
         pass
     player.assert_finds_every_move(shutil.copytree(folder, tmp_path / "copy"))
@@ -217,7 +217,7 @@ def test_accidents_in_the_middle_of_moves_lose_none(folder):
                 assert first.health() == 503
                 (folder / "moved").rename(folder / NAME)
             wait_for_more_moves()
-            delete_the_log(folder)
+            delete_the_wal(folder)
             assert first.health() == 503
         finally:
             is_done.set()

@@ -75,7 +75,7 @@ def test_no_checkpoint_overlaps_a_write_of_another_process(open_store, tmp_path,
     assert changes
 
 
-def test_sqlite_makes_no_checkpoint_of_its_own_and_ours_keep_the_log_short(open_store, tmp_path):
+def test_sqlite_makes_no_checkpoint_of_its_own_and_ours_keep_the_wal_short(open_store, tmp_path):
     store = open_store()
     with store.database.writing() as execute:
         assert execute("PRAGMA wal_autocheckpoint", ()).fetchone() == (0,)
@@ -95,7 +95,7 @@ def test_a_long_read_by_another_program_holds_up_no_write(open_store, tmp_path):
     assert all(store.load(str(number)) for number in range(12))
 
 
-def test_a_write_syncs_the_log_after_its_commit(open_store, tmp_path, monkeypatch):
+def test_a_write_syncs_the_wal_after_its_commit(open_store, tmp_path, monkeypatch):
     store, other, synced = open_store(), open_store(), []
     monkeypatch.setattr(
         sqlite, "sync_file", lambda file: synced.append((os.fstat(file).st_ino, other.load("a")))
@@ -128,7 +128,7 @@ def test_a_move_whose_sync_failed_is_not_confirmed_when_it_is_sent_again(
     assert player.open("/cherries/").cards("human") == ["7C"]
 
 
-def test_after_a_failed_sync_no_move_rests_on_that_log(open_store, tmp_path, monkeypatch):
+def test_after_a_failed_sync_no_move_rests_on_that_wal(open_store, tmp_path, monkeypatch):
     store = open_store()
     with monkeypatch.context() as patch:
         patch.setattr(sqlite, "sync_file", lambda _file: os.fsync(999_999))
@@ -148,7 +148,7 @@ def test_a_deleted_lock_is_made_again(open_store, tmp_path):
     assert lock.exists()
 
 
-def test_a_worker_that_connects_late_does_not_begin_a_second_log(open_store, tmp_path):
+def test_a_worker_that_connects_late_does_not_begin_a_second_wal(open_store, tmp_path):
     early, late = open_store(), open_store()
     early.create("a", 1, {})
     (tmp_path / "games-wal").unlink()
@@ -191,7 +191,7 @@ def test_one_server_may_stop_while_another_goes_on(open_store):
     assert all(map(idle.load, "abc"))
 
 
-def test_without_a_log_a_moved_file_is_noticed_and_is_whole(open_store, tmp_path, monkeypatch):
+def test_without_a_wal_a_moved_file_is_noticed_and_is_whole(open_store, tmp_path, monkeypatch):
     mounts = [SimpleNamespace(mountpoint="/", fstype="nfs4", opts="rw")]
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounts)
     store = open_store()
@@ -203,7 +203,7 @@ def test_without_a_log_a_moved_file_is_noticed_and_is_whole(open_store, tmp_path
     assert store.load("a")
 
 
-def test_without_a_log_every_commit_syncs_by_itself(open_store, monkeypatch):
+def test_without_a_wal_every_commit_syncs_by_itself(open_store, monkeypatch):
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: [])
     with open_store().database.writing() as execute:
         assert execute("PRAGMA synchronous", ()).fetchone() == (2,)

@@ -12,7 +12,7 @@ from webapp.sessions import schema
 from webapp.sessions.rescue import clean_up_spare_links
 from webapp.sessions.sqlite_files import (
     draft_copy,
-    has_lost_its_log,
+    has_lost_its_wal,
     is_open_elsewhere,
     unused_name,
 )
@@ -27,7 +27,7 @@ def back_up(database: Path, target: Path) -> int:
         raise SetupError(f"{target} is the database itself; choose another file.")
     if target.exists() and target.stat().st_size and not _is_backup(target):
         raise SetupError(f"{target} exists and is not a backup; choose another file.")
-    if database.exists() and has_lost_its_log(database):
+    if database.exists() and has_lost_its_wal(database):
         raise SetupError(
             f"No backup was made, because {database}-wal or -shm was deleted under the running "
             "server. The server's log says where the games are, and what to do."

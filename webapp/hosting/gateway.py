@@ -29,7 +29,7 @@ BUSY_SECONDS = 9  # Then it gets its 503 in any case. The page's script waits fo
 HOME_SECONDS = 0.3  # Then the home page is made without the database, and offers no game to resume.
 SHORT_CHECK_WAIT_SECONDS = 10  # Long enough for a whole class that presses Check at once.
 LONG_CHECK_WAIT_SECONDS = 1  # A longer check waits only this long for its turn.
-CHECKER_REST = 3  # After a check, the checker rests this many times as long as it worked.
+PAUSE_PER_SECOND_OF_CHECKING = 3  # Seconds before the next check, left to the players' moves.
 SHORT_CHECK_BYTES = 16 * 1024  # An ordinary run or source is shorter. Longer ones queue apart.
 IN_MEMORY_BYTES = 64 * 1024  # A longer body waits in a temporary file.
 
@@ -93,7 +93,7 @@ class Gateway:
         return running.result()
 
     async def _with_checker(self, environ: WSGIEnvironment) -> Reply:
-        """Run one short check and one long one at a time. A rest after each spares the games."""
+        """Run one short check and one long one at a time. A pause after each spares the games."""
         is_short = int(environ.get("CONTENT_LENGTH", 0)) <= SHORT_CHECK_BYTES
         turn = self._short_turn if is_short else self._long_turn
         try:
@@ -108,7 +108,7 @@ class Gateway:
             reply, seconds = await loop.run_in_executor(self._checker, self._timed_call, environ)
             return reply
         finally:
-            loop.call_later(CHECKER_REST * seconds, turn.release)
+            loop.call_later(PAUSE_PER_SECOND_OF_CHECKING * seconds, turn.release)
 
     def _timed_call(self, environ: WSGIEnvironment) -> tuple[Reply, float]:
         """Call the application. Return its reply, and the processor time of this thread alone."""

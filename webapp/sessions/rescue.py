@@ -100,25 +100,25 @@ def clean_up_spare_links(database: Path) -> None:
     }
     if (
         spares.main.exists()
-        and spares.log.exists()
-        and not {live.main, live.log} <= set(still_linked)
+        and spares.wal.exists()
+        and not {live.main, live.wal} <= set(still_linked)
     ):
         _rescue_spares(spares, database)
     main_was_replaced = spares.main.exists() and live.main not in still_linked
     for name, spare in still_linked.items():
-        # The log of another main file would corrupt this one, so it keeps only its spare name.
+        # The WAL of another main file would corrupt this one, so it keeps only its spare name.
         (name if main_was_replaced else spare).unlink()
 
 
 def _rescue_spares(spares: Files, database: Path) -> None:
-    """Make a rescued copy from the spares of a main file and of its log, if they can be read."""
+    """Make a rescued copy from the spares of a main file and of its WAL, if they can be read."""
     with tempfile.TemporaryDirectory(dir=database.parent, prefix=".draft-") as folder:
         draft = files_of(Path(folder, "database"))
         copyfile(spares.main, draft.main)
-        copyfile(spares.log, draft.log)
+        copyfile(spares.wal, draft.wal)
         with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(draft.main)) as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            # A backup after the crash has merged that log into the database, so nothing is missing.
+            # A backup after the crash has merged that WAL into the database, so nothing is missing.
             if not (database.exists() and filecmp.cmp(draft.main, database, shallow=False)):
                 save_copy(connection, database)
 

@@ -1,12 +1,12 @@
 """The SQLite database: its connections, commits and checkpoints.
 
-A commit goes to the write-ahead log, and a checkpoint later copies the log into the main file.
-Three rules keep an acknowledged move safe:
+A commit goes to a second file, the WAL (write-ahead log). A checkpoint later copies the WAL into
+the main file. Three rules keep an acknowledged move safe:
 
 1. Every write and every checkpoint holds one lock that all processes share, and SQLite's automatic
    checkpoints are off. SQLite up to 3.51.2 can corrupt a database if a commit overlaps another
    connection's checkpoint (https://sqlite.org/wal.html#walresetbug).
-2. A write syncs the log after it has released that lock, so that several moves can wait for the
+2. A write syncs the WAL after it has released that lock, so that several moves can wait for the
    disk together. SQLite runs with `synchronous = NORMAL`, which does not sync a commit. Our own
    sync makes that as safe as `FULL`.
 3. Before each read and write, the files must still be the ones that were opened. If someone has
@@ -41,13 +41,13 @@ class SqliteDatabase:
     def __init__(self, path: Path, instance: Path) -> None:
         self.path = path.resolve()
         self._instance = instance  # Only for the command that a message tells the host to type.
-        self._uses_log = sqlite_files.can_use_log(self.path)
-        self._inodes: dict[Path, int | None] = {}  # Of the main file, and of the log once open.
+        self._uses_wal = sqlite_files.can_use_wal(self.path)
+        self._inodes: dict[Path, int | None] = {}  # Of the main file, and of the WAL once open.
         self._lock = WriteLock(self.path)
         self._read_lock = threading.Lock()
         self._reader: sqlite3.Connection | None = None
         self._writer: sqlite3.Connection | None = None
-        self._log_file: int | None = None  # A descriptor for syncing the log.
+        self._wal_file: int | None = None  # A descriptor for syncing the WAL.
         self._rescued: Path | None = None
         self._writes = 0
         self._has_sync_failed = False
@@ -102,16 +102,16 @@ class SqliteDatabase:
 
     def wait_for_disk(self) -> None:
         """Return once every commit so far, by any process, is on the disk."""
-        if self._log_file is not None:
+        if self._wal_file is not None:
             try:
-                sync_file(self._log_file)
+                sync_file(self._wal_file)
             except OSError as error:
                 self._has_sync_failed = True
                 raise UnavailableError(str(error)) from error
         if self._has_sync_failed:
-            self._rewrite_log()
+            self._rewrite_wal()
 
-    def _rewrite_log(self) -> None:
+    def _rewrite_wal(self) -> None:
         """Checkpoint after a failed sync, since a later one can succeed and still leave a gap."""
         with _translated_errors(), self._lock:
             if not _checkpoint(self._checked_writer(), "TRUNCATE"):
@@ -119,12 +119,12 @@ class SqliteDatabase:
             self._has_sync_failed = False
 
     def erase_deleted(self) -> None:
-        """Empty the write-ahead log, which still holds earlier versions of deleted rows."""
+        """Empty the WAL, which still holds earlier versions of deleted rows."""
         with _translated_errors(), self._lock:
             _checkpoint(self._checked_writer(), "TRUNCATE")
 
     def close(self) -> None:
-        """Check the files again and disconnect. SQLite then merges the log into the main file."""
+        """Check the files again and disconnect. SQLite then merges the WAL into the main file."""
         try:
             with _translated_errors(), self._lock:
                 if self._writer and self._changed_file():
@@ -137,11 +137,11 @@ class SqliteDatabase:
 
     def _create_file(self) -> None:
         """Make a new database private, since it holds every deck's order."""
-        log = files_of(self.path).log
-        if not self.path.exists() and log.exists() and log.stat().st_size:
+        wal = files_of(self.path).wal
+        if not self.path.exists() and wal.exists() and wal.stat().st_size:
             raise SetupError(
-                f"{self.path} is missing, but its latest moves are still in {log.name}. Put it "
-                f"back, or delete {log.name} to begin without any games."
+                f"{self.path} is missing, but its latest moves are still in {wal.name}. Put it "
+                f"back, or delete {wal.name} to begin without any games."
             )
         with suppress(FileExistsError):
             self.path.touch(mode=0o600, exist_ok=False)
@@ -169,7 +169,7 @@ class SqliteDatabase:
 
     def _rescue(self, writer: sqlite3.Connection) -> None:
         """Try to bring the main file up to date, wherever it is now, and save a copy of it."""
-        with suppress(sqlite3.Error):  # The copy includes the log in any case.
+        with suppress(sqlite3.Error):  # The copy includes the WAL in any case.
             _checkpoint(writer, "TRUNCATE")
         try:
             earlier, self._rescued = self._rescued, rescue.save_copy(writer, self.path)
@@ -194,17 +194,17 @@ class SqliteDatabase:
 
     def _connect(self) -> sqlite3.Connection:
         """With the lock held, connect this process and note its files. Return the writer."""
-        if self._changed_file() or sqlite_files.has_lost_its_log(self.path):
+        if self._changed_file() or sqlite_files.has_lost_its_wal(self.path):
             raise UnavailableError(
-                f"{self.path} or its log was deleted, moved or replaced before this worker had "
-                "opened it. Restart the server."
+                f"{self.path} or its -wal file was deleted, moved or replaced before this worker "
+                "had opened it. Restart the server."
             )
         with ExitStack() as on_failure:
             on_failure.callback(self._disconnect)
             self._reader = self._new_connection()
-            if self._uses_log:
+            if self._uses_wal:
                 files = files_of(self.path)
-                self._log_file = os.open(files.log, os.O_RDWR)
+                self._wal_file = os.open(files.wal, os.O_RDWR)
                 self._inodes = {name: inode(name) for name in files} | self._inodes
             self._writer = self._new_connection()
             on_failure.pop_all()
@@ -212,18 +212,18 @@ class SqliteDatabase:
 
     def _disconnect(self) -> None:
         """Close this process's connections."""
-        if self._log_file is not None:
-            log_file, self._log_file = self._log_file, None
-            os.close(log_file)
+        if self._wal_file is not None:
+            wal_file, self._wal_file = self._wal_file, None
+            os.close(wal_file)
         with self._read_lock:
             for connection in filter(None, (self._writer, self._reader)):
                 connection.close()
             self._writer = self._reader = None
-        self._remove_orphaned_log()
+        self._remove_orphaned_wal()
         self._inodes, self._rescued = {self.path: self._inodes[self.path]}, None
 
-    def _remove_orphaned_log(self) -> None:
-        """If the main file is gone, delete its log, which SQLite would apply to the next one."""
+    def _remove_orphaned_wal(self) -> None:
+        """If the main file is gone, delete its WAL, which SQLite would apply to the next one."""
         if self._rescued and inode(self.path) != self._inodes[self.path]:
             for name, known in self._inodes.items():
                 if inode(name) == known:
@@ -234,7 +234,7 @@ class SqliteDatabase:
         connection = sqlite3.connect(self.path, timeout=TIMEOUT_SECONDS, check_same_thread=False)
         # A damaged value must not make the player's other rows unreadable too.
         connection.text_factory = lambda data: data.decode(errors="replace")
-        journal, syncing = ("WAL", "NORMAL") if self._uses_log else ("TRUNCATE", "FULL")
+        journal, syncing = ("WAL", "NORMAL") if self._uses_wal else ("TRUNCATE", "FULL")
         with ExitStack() as on_failure:
             on_failure.callback(connection.close)
             connection.execute(f"PRAGMA journal_mode = {journal}")
@@ -242,15 +242,15 @@ class SqliteDatabase:
             connection.execute("PRAGMA wal_autocheckpoint = 0")
             connection.execute("PRAGMA secure_delete = ON")  # What is forgotten is overwritten.
             connection.execute("PRAGMA foreign_keys = ON")
-            connection.execute("PRAGMA user_version").fetchone()  # A first read opens the log.
+            connection.execute("PRAGMA user_version").fetchone()  # A first read opens the WAL.
             on_failure.pop_all()
         return connection
 
 
 def _checkpoint(writer: sqlite3.Connection, mode: str) -> bool:
-    """Copy the log into the main file, and begin a new log. Return False if readers prevent it.
+    """Copy the WAL into the main file, and begin a new WAL. Return False if readers prevent it.
 
-    The mode TRUNCATE also empties the log's file. RESTART overwrites it, which is quicker.
+    The mode TRUNCATE also empties the WAL's file. RESTART overwrites it, which is quicker.
     """
     writer.execute(f"PRAGMA busy_timeout = {CHECKPOINT_WAIT_MS}")
     try:

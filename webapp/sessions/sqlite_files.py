@@ -18,18 +18,18 @@ from webapp.sessions.database import TIMEOUT_SECONDS, UnavailableError
 if sys.platform != "win32":
     import fcntl
 
-# The write-ahead log needs shared memory, which network folders lack, and is risky on the FAT of
-# a removable drive. These file systems get the slower rollback journal.
+# A write-ahead log (WAL) needs shared memory, which network folders lack, and is risky on the FAT
+# of a removable drive. These file systems get the slower rollback journal.
 _NETWORK = ("nfs", "cifs", "smb", "afs", "afpfs", "9p", "ceph", "lustre", "gpfs", "beegfs")
-_OTHERS_WITHOUT_LOG = ("fuse", "vboxsf", "virtiofs", "vfat", "fat", "exfat", "msdos")
+_OTHERS_WITHOUT_WAL = ("fuse", "vboxsf", "virtiofs", "vfat", "fat", "exfat", "msdos")
 
 
 class Files(NamedTuple):
     """The three files of a database that uses a write-ahead log."""
 
     main: Path
-    log: Path  # The latest commits, until a checkpoint copies them into the main file.
-    log_index: Path
+    wal: Path  # The latest commits, until a checkpoint copies them into the main file.
+    wal_index: Path
 
 
 def files_of(database: Path) -> Files:
@@ -78,15 +78,15 @@ def is_open_elsewhere(database: Path) -> bool:
     return False
 
 
-def has_lost_its_log(database: Path) -> bool:
-    """Say whether a database is in use although its log is gone. Opening it would miss moves."""
-    return can_use_log(database) and not _has_log(database) and is_open_elsewhere(database)
+def has_lost_its_wal(database: Path) -> bool:
+    """Say whether a database is in use although its WAL is gone. Opening it would miss moves."""
+    return can_use_wal(database) and not _has_wal(database) and is_open_elsewhere(database)
 
 
-def _has_log(database: Path) -> bool:
-    """Say whether the log and its index are both there."""
+def _has_wal(database: Path) -> bool:
+    """Say whether the WAL and its index are both there."""
     files = files_of(database)
-    return files.log.exists() and files.log_index.exists()
+    return files.wal.exists() and files.wal_index.exists()
 
 
 def is_mounted_alone(database: Path) -> bool:
@@ -94,15 +94,15 @@ def is_mounted_alone(database: Path) -> bool:
     return any(mount.mountpoint == str(database) for mount in psutil.disk_partitions(all=True))
 
 
-def can_use_log(path: Path) -> bool:
-    """Say whether a path's file system suits the log, by the innermost mount that holds it."""
+def can_use_wal(path: Path) -> bool:
+    """Say whether a path's file system suits a WAL, by the innermost mount that holds it."""
     mounts = [m for m in psutil.disk_partitions(all=True) if path.is_relative_to(m.mountpoint)]
     if not mounts:
         return False  # Such as \\server\share on Windows.
     # An automounter lists its mount point before the file system that it mounts there.
     mount = max(reversed(mounts), key=lambda m: len(m.mountpoint))
     is_remote = "remote" in mount.opts.split(",")
-    return not (is_remote or mount.fstype.lower().startswith((*_NETWORK, *_OTHERS_WITHOUT_LOG)))
+    return not (is_remote or mount.fstype.lower().startswith((*_NETWORK, *_OTHERS_WITHOUT_WAL)))
 
 
 class WriteLock:
