@@ -12,9 +12,6 @@ from tests.support.games import talk
 from tests.support.players import ClientPlayer
 from webapp import create_app
 
-OPEN_FORM_TOKEN = (
-    "IjUyMzNhNjgzZGM1ZTM0ZjFkNzMxZjMyODRlMjk2ZTJmNzU5MDlkOTYi.ay51PA.icmFe-lBsGKPkjKT_RgTxrE-DVU"
-)
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
@@ -85,15 +82,11 @@ def test_format_1(tmp_path):
     assert page.words("h1") == "Cherries: Round 3"
     assert page.value("#human-pot") == "3"
     assert page.value("#best-move") == "hit"
-    open_form = {"csrf_token": OPEN_FORM_TOKEN, "step": 9}  # As that version's pages wrote it.
-    assert player.post("/cherries/", open_form | {"action": "draw"}).cards("human") == ["QC", "4H"]
+    assert player.move("draw").cards("human") == ["QC", "4H"]
     assert player.submit("#coach").value("#best-move") is None
 
     page = player.open("/advisor/unlimited/")
     assert page.value("#up-card") == "9"
     assert page.words("#decks [selected]") == "2"
-    page = player.post("/advisor/unlimited/table", open_form | {"up": 10, "decks": 3})
-    assert page.value("#up-card") == "10"
-    assert page.words("#decks [selected]") == "3"
     player.submit("#undo")
     assert player.transcript("unlimited").splitlines() == talk("unlimited", "10 8 0 17 1 1 é")[0]

@@ -8,8 +8,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from webapp.common.errors import SetupError
-from webapp.sessions import schema
-from webapp.sessions.rescue import clean_up_spare_links
+from webapp.sessions import earlier_versions, schema
 from webapp.sessions.sqlite_files import (
     draft_copy,
     has_lost_its_wal,
@@ -41,7 +40,7 @@ def restore(source: Path, database: Path) -> Path | None:
     """Put a backup in the database's place. Return where the old one is kept, if there was one."""
     with _checked_copy(source, database.parent) as (copy, _), locked_folder(database, alone=True):
         had_one = database.exists()
-        clean_up_spare_links(database)
+        earlier_versions.tidy_up(database)
         # After a crash, opening the database also moves its latest moves into the file.
         if had_one and is_open_elsewhere(database):
             raise SetupError(RUNNING)

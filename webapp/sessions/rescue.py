@@ -1,18 +1,16 @@
 """Saves the games of a database whose files were taken away, and tells the host where they are."""
 
 import filecmp
-import glob
 import logging
 import os
 import shlex
 import sqlite3
 import sysconfig
 import tempfile
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
-from shutil import copyfile
 
-from webapp.sessions.sqlite_files import Files, draft_copy, files_of, inode, unused_name
+from webapp.sessions.sqlite_files import draft_copy, files_labelled, unused_name
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +30,7 @@ def save_copy(connection: sqlite3.Connection, database: Path) -> Path:
 def _copy_beside(connection: sqlite3.Connection, place: Path) -> Path:
     """Write a private copy that is named after `place`, unless another worker has written it."""
     with draft_copy(connection, place.parent) as draft:
-        for earlier in _files_labelled(place, "rescued"):
+        for earlier in files_labelled(place, "rescued"):
             if filecmp.cmp(draft, earlier, shallow=False):
                 return earlier
         saved = draft.rename(unused_name(place, "rescued"))
@@ -66,11 +64,11 @@ def restore_command(copy: Path, instance: Path) -> str:
     return shlex.join(map(str, (program, "restore", copy, "--instance", instance)))
 
 
-def report_saved_files(database: Path, instance: Path) -> None:
-    """At a start, name each file that may hold games which the database lacks."""
+def report_rescued_files(database: Path, instance: Path) -> None:
+    """At a start, name each rescued file, since it may hold games that the database lacks."""
     for copy in (
-        *_files_labelled(database, "rescued"),
-        *_files_labelled(database.parent, "rescued"),
+        *files_labelled(database, "rescued"),
+        *files_labelled(database.parent, "rescued"),
     ):
         logger.warning(
             "%s holds the games as they were when the database's files went missing. If no games "
@@ -78,56 +76,3 @@ def report_saved_files(database: Path, instance: Path) -> None:
             copy,
             restore_command(copy, instance),
         )
-    for path in (*filter(Path.exists, _spares_of(database)), *_files_labelled(database, "moves")):
-        logger.warning(
-            "%s was left by version 1.0.0, and is not used. If no games are missing, delete it. "
-            'Otherwise keep it, and read "Files left by version 1.0.0" in docs/hosting.md.',
-            path,
-        )
-
-
-def clean_up_spare_links(database: Path) -> None:
-    """Remove the hidden hard links to the three files, which version 1.0.0 leaves if it crashes.
-
-    If a file was deleted or replaced before that crash, its spare link is all that is left of it.
-    Such a spare stays, and the games in it go into a rescued copy.
-    """
-    live, spares = files_of(database), _spares_of(database)
-    still_linked = {
-        name: spare
-        for name, spare in zip(live, spares, strict=True)
-        if spare.exists() and inode(spare) == inode(name)
-    }
-    if (
-        spares.main.exists()
-        and spares.wal.exists()
-        and not {live.main, live.wal} <= set(still_linked)
-    ):
-        _rescue_spares(spares, database)
-    main_was_replaced = spares.main.exists() and live.main not in still_linked
-    for name, spare in still_linked.items():
-        # The WAL of another main file would corrupt this one, so it keeps only its spare name.
-        (name if main_was_replaced else spare).unlink()
-
-
-def _rescue_spares(spares: Files, database: Path) -> None:
-    """Make a rescued copy from the spares of a main file and of its WAL, if they can be read."""
-    with tempfile.TemporaryDirectory(dir=database.parent, prefix=".draft-") as folder:
-        draft = files_of(Path(folder, "database"))
-        copyfile(spares.main, draft.main)
-        copyfile(spares.wal, draft.wal)
-        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(draft.main)) as connection:
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            # A backup after the crash has merged that WAL into the database, so nothing is missing.
-            if not (database.exists() and filecmp.cmp(draft.main, database, shallow=False)):
-                save_copy(connection, database)
-
-
-def _spares_of(database: Path) -> Files:
-    """Return the names that version 1.0.0 gave its hard links."""
-    return Files(*(database.with_name(f".{database.name}.spare-{number}") for number in (1, 2, 3)))
-
-
-def _files_labelled(place: Path, label: str) -> list[Path]:
-    """List the files with names like `PLACE.LABEL-DATE`, oldest first."""
-    return sorted(place.parent.glob(f"{glob.escape(place.name)}.{label}-*"))

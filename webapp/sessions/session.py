@@ -39,7 +39,7 @@ class StoredSession(SessionMixin):
         self.offered_cookie = offered
         self.cookie = offered or ""  # Replaced on first use, unless it is one of ours.
         self.was_loaded = self.is_forgotten = False
-        self.needs_cookie = False  # Whether the page has a form, which works only with the cookie.
+        self.needs_cookie = False  # Whether the browser may lack it, and must be sent it.
         self._store, self._key, self._oldest_allowed = store, key, oldest_allowed
         self._player: StoredPlayer | None = None
         self._changes: dict[str, Entry] = {}
@@ -93,11 +93,10 @@ class StoredSession(SessionMixin):
         return self.player.entries if self.player else {}
 
     def __getitem__(self, name: str) -> Any:
-        value = _parsed(self._changes.get(name) or self._stored.get(name))
-        # The CSRF secret is derived from the cookie. Only the first release stored one instead.
-        if name == CSRF_NAME and not isinstance(value, str):
-            self.needs_cookie = True
+        if name == CSRF_NAME:
+            self.needs_cookie = self.needs_cookie or self.player is None
             return csrf_secret(self.cookie)
+        value = _parsed(self._changes.get(name) or self._stored.get(name))
         if value is None:  # It is absent, deleted or damaged.
             raise KeyError(name)
         return value
@@ -143,7 +142,7 @@ class StoredSessionInterface(SessionInterface):
             response.delete_cookie(name, **cookie_options())
         elif session.was_loaded and response.status_code < 400:
             is_renewed = self._record_visit_and_sweep(session)
-            if is_renewed or (session.needs_cookie and session.player is None):
+            if is_renewed or session.needs_cookie:
                 options = cookie_options()
                 response.set_cookie(name, session.cookie, max_age=self._lifetime, **options)
 

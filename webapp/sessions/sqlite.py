@@ -24,7 +24,7 @@ from pathlib import Path
 from sqlalchemy import URL, NullPool, create_engine
 
 from webapp.common.errors import SetupError
-from webapp.sessions import rescue, schema, sqlite_files
+from webapp.sessions import earlier_versions, rescue, schema, sqlite_files
 from webapp.sessions.database import TIMEOUT_SECONDS, ConflictError, Execute, UnavailableError
 from webapp.sessions.sqlite_files import WriteLock, files_of, inode
 
@@ -63,8 +63,8 @@ class SqliteDatabase:
             )
         with _translated_errors(), self._lock:
             try:
-                rescue.clean_up_spare_links(self.path)
-                rescue.report_saved_files(self.path, self._instance)
+                earlier_versions.tidy_up(self.path)
+                rescue.report_rescued_files(self.path, self._instance)
                 self._create_file()
                 site_name = schema.prepare(self.engine, lookups)
                 self._mark_as_live()

@@ -1,5 +1,6 @@
 """SQLite's files on disk: their names, the lock beside them, and what their folder allows."""
 
+import glob
 import os
 import sqlite3
 import sys
@@ -51,6 +52,11 @@ def unused_name(path: Path, label: str) -> Path:
     while name.exists():
         name = Path(f"{name}+")
     return name
+
+
+def files_labelled(path: Path, label: str) -> list[Path]:
+    """List the files that have such a name, oldest first."""
+    return sorted(path.parent.glob(f"{glob.escape(path.name)}.{label}-*"))
 
 
 @contextmanager
