@@ -34,6 +34,7 @@ class PostgresDatabase:
                 "DATABASE_URL names PostgreSQL, but its driver is missing; "
                 "install Blackjack Lab with the extra: pip install '.[postgres]'."
             ) from error
+        self.place = url.database or ""  # Without the host, which servers may spell differently.
         event.listen(self.engine, "connect", _limit_statements)
 
     def prepare(self, lookups: Sequence[schema.Lookup]) -> str:

@@ -16,7 +16,7 @@ SETUP_SECONDS = 4  # How long start-up keeps trying.
 
 metadata = MetaData()
 
-# One row, with a random name that tells this database's cookie from another's on the same host.
+# One row, with a random name that is part of the cookie's name. See `session.py`.
 site = Table(
     "blackjack_site",
     metadata,

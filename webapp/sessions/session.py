@@ -2,15 +2,22 @@
 
 The signature shows, without a look at the database, that this server issued the id. So a visit
 stores nothing, and an id that a browser made up is never given a row.
+
+Browsers share cookies between the ports of a host, so each course needs its own name for the
+cookie: `blackjack-SITE_PLACE`. SITE is stored in the database, and PLACE depends on where the
+database is. A copy of a course thus has another name, and so has a course that was moved. That is
+why a player is looked for under every cookie with the same SITE, with or without a PLACE. Only the
+course's own cookie is ever set or deleted.
 """
 
 import base64
 import hashlib
 import hmac
 import json
+import re
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -25,6 +32,7 @@ HOUR = 60 * 60
 DAY = 24 * HOUR
 SWEEP_BATCH = 500  # Idle players deleted in one go, so that no request waits long for it.
 CSRF_NAME = "csrf_token"  # Where Flask-WTF looks for the secret behind its tokens.
+MAX_COOKIES = 20  # That one request may offer. Each can cost a query.
 _RANDOM_LENGTH = 22  # Characters, which hold 128 random bits.
 _SIGNATURE_LENGTH = 21
 
@@ -35,11 +43,12 @@ class StoredSession(SessionMixin):
     A value is decoded afresh on each access, so change one by assigning it.
     """
 
-    def __init__(self, store: Store, offered: str | None, key: str, oldest_allowed: int) -> None:
-        self.offered_cookie = offered
-        self.cookie = offered or ""  # Replaced on first use, unless it is one of ours.
+    def __init__(self, store: Store, offered: Sequence[str], key: str, oldest_allowed: int) -> None:
+        """`offered` begins with the course's own cookie, which is empty if none was sent."""
+        self.offered_cookie = any(offered)
+        self.cookie, *self._other_cookies = offered  # `_load` decides which id counts.
         self.was_loaded = self.is_forgotten = False
-        self.needs_cookie = False  # Whether the browser may lack it, and must be sent it.
+        self.has_form = False  # A form works only if the browser has the cookie.
         self._store, self._key, self._oldest_allowed = store, key, oldest_allowed
         self._player: StoredPlayer | None = None
         self._changes: dict[str, Entry] = {}
@@ -74,16 +83,20 @@ class StoredSession(SessionMixin):
 
     def forget(self) -> None:
         """Delete everything that is stored for this player, at once."""
-        self._store.delete(self.player_id)
+        self._store.delete(*map(player_id, (self.cookie, *self._other_cookies)))
         self.is_forgotten = True
 
     def _load(self) -> None:
-        """Read the player's entries. A cookie that has expired or is not ours is replaced."""
-        found = self._store.load(self.player_id) if self.cookie else None
+        """Read the entries of the first id that has any. Without one, begin as a new player."""
         self._player = None
-        if found and found.last_seen >= self._oldest_allowed:
-            self._player = found
-        elif found or not was_issued(self.cookie, self._key):
+        for cookie in filter(None, (self.cookie, *self._other_cookies)):
+            found = self._store.load(player_id(cookie))
+            if found and found.last_seen >= self._oldest_allowed:
+                self.cookie, self._player = cookie, found
+                break
+            if found and cookie == self.cookie:  # It has expired, and must not revive its games.
+                self.cookie = ""
+        if not (self._player or was_issued(self.cookie, self._key)):
             self.cookie = issue_cookie(self._key)
         self.was_loaded = True
 
@@ -93,10 +106,11 @@ class StoredSession(SessionMixin):
         return self.player.entries if self.player else {}
 
     def __getitem__(self, name: str) -> Any:
+        stored = self._stored  # Loading comes first, since it may replace the cookie.
         if name == CSRF_NAME:
-            self.needs_cookie = self.needs_cookie or self.player is None
+            self.has_form = True
             return csrf_secret(self.cookie)
-        value = _parsed(self._changes.get(name) or self._stored.get(name))
+        value = _parsed(self._changes.get(name) or stored.get(name))
         if value is None:  # It is absent, deleted or damaged.
             raise KeyError(name)
         return value
@@ -123,26 +137,34 @@ class StoredSessionInterface(SessionInterface):
         # A visit is recorded at most once an hour, so the stored time may be an hour early.
         self._lifetime = idle_days * DAY + HOUR
         self._next_sweep = 0
+        place = hashlib.sha256(ascii(store.database.place).encode()).hexdigest()[:8]
+        self._cookie_name = f"blackjack-{store.site_name}_{place}"
+        self._name_at_any_place = re.compile(rf"blackjack-{store.site_name}(_[0-9a-f]+)?")
 
     def get_cookie_name(self, app: Flask) -> str:
-        """Name the cookie after the database, because browsers share cookies between ports."""
-        return f"blackjack-{self.store.site_name}"
+        """Return the name of this course's own cookie."""
+        return self._cookie_name
 
     def open_session(self, app: Flask, request: Request) -> StoredSession:
         """Begin a request. A page that never uses the session never reaches the database."""
-        cookie = request.cookies.get(self.get_cookie_name(app))
+        offered = [request.cookies.get(self._cookie_name, "")]
+        for name, cookie in request.cookies.items(multi=True):
+            is_new = cookie not in offered and len(offered) < MAX_COOKIES
+            if is_new and self._name_at_any_place.fullmatch(name):
+                offered.append(cookie)
         oldest_allowed = int(time.time()) - self._lifetime
-        return StoredSession(self.store, cookie, str(app.secret_key), oldest_allowed)
+        return StoredSession(self.store, offered, str(app.secret_key), oldest_allowed)
 
     def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
         """Keep the browser's cookie up to date. The view has committed any change to a game."""
         assert isinstance(session, StoredSession)
-        name = self.get_cookie_name(app)
+        name = self._cookie_name
         if session.is_forgotten:
             response.delete_cookie(name, **cookie_options())
         elif session.was_loaded and response.status_code < 400:
             is_renewed = self._record_visit_and_sweep(session)
-            if is_renewed or session.needs_cookie:
+            is_missing = session.cookie != request.cookies.get(name)
+            if is_renewed or (is_missing if session.player else session.has_form):
                 options = cookie_options()
                 response.set_cookie(name, session.cookie, max_age=self._lifetime, **options)
 

@@ -40,6 +40,8 @@ class SqliteDatabase:
 
     def __init__(self, path: Path, instance: Path) -> None:
         self.path = path.resolve()
+        # Two containers can have different folders at the same path.
+        self.place = f"{self.path} {inode(self.path.parent)}"
         self._instance = instance  # Only for the command that a message tells the host to type.
         self._uses_wal = sqlite_files.can_use_wal(self.path)
         self._inodes: dict[Path, int | None] = {}  # Of the main file, and of the WAL once open.

@@ -98,10 +98,11 @@ class Store:
         with self._transaction() as execute:
             execute(_TOUCH, (now, player))
 
-    def delete(self, player: str) -> None:
-        """Delete a player with all their entries, and erase them from the disk."""
+    def delete(self, *players: str) -> None:
+        """Delete players with all their entries, and erase them from the disk."""
         with self._transaction() as execute:
-            execute(_DELETE, (player,))
+            for player in players:
+                execute(_DELETE, (player,))
         self.database.erase_deleted()
 
     def delete_idle(self, before: int, most: int) -> int:
