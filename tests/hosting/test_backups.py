@@ -9,6 +9,7 @@ import pytest
 from tests.support.players import ClientPlayer, HttpPlayer
 from tests.support.servers import Server, invoke
 from webapp import create_app
+from webapp.sessions import sqlite_files
 
 
 @pytest.fixture
@@ -42,6 +43,18 @@ def test_a_backup_made_while_serving_is_restored_only_once_the_server_stops(tmp_
         app = create_app(live.parent)
         assert player.joined_by(ClientPlayer(app)).open("/cherries/").cards("human") == cards
         app.extensions["store"].close()
+
+
+def test_a_worker_that_connects_while_a_backup_begins_is_no_accident(
+    app, live, tmp_path, monkeypatch
+):
+    def once_a_worker_has_connected(database, is_open=sqlite_files.is_open_elsewhere):
+        monkeypatch.undo()
+        app.extensions["store"].ping()
+        return is_open(database)
+
+    monkeypatch.setattr(sqlite_files, "is_open_elsewhere", once_a_worker_has_connected)
+    assert run("backup", tmp_path / "games", live)[0] == 0
 
 
 def test_a_restore_mends_a_damaged_database_and_keeps_it(live, player, tmp_path):

@@ -157,6 +157,15 @@ def test_a_worker_that_connects_late_does_not_begin_a_second_wal(open_store, tmp
     assert not (tmp_path / "games-wal").exists()
 
 
+def test_a_worker_waits_for_a_backup_that_is_just_closing_the_database(open_store, tmp_path):
+    store = open_store()
+    backup = sqlite3.connect(tmp_path / "games", check_same_thread=False)
+    backup.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+    threading.Timer(0.1, backup.close).start()
+    store.create("a", 1, {})
+    assert store.load("a")
+
+
 def test_a_rescue_that_fails_says_to_keep_running_and_is_tried_again(
     open_store, tmp_path, monkeypatch
 ):

@@ -19,6 +19,8 @@ from webapp.sessions.database import TIMEOUT_SECONDS, UnavailableError
 if sys.platform != "win32":
     import fcntl
 
+SETTLING_SECONDS = 1  # How long another connection gets to finish opening or closing.
+
 # A write-ahead log (WAL) needs shared memory, which network folders lack, and is risky on the FAT
 # of a removable drive. These file systems get the slower rollback journal.
 _NETWORK = ("nfs", "cifs", "smb", "afs", "afpfs", "9p", "ceph", "lustre", "gpfs", "beegfs")
@@ -85,8 +87,16 @@ def is_open_elsewhere(database: Path) -> bool:
 
 
 def has_lost_its_wal(database: Path) -> bool:
-    """Say whether a database is in use although its WAL is gone. Opening it would miss moves."""
-    return can_use_wal(database) and not _has_wal(database) and is_open_elsewhere(database)
+    """Say whether a database is in use although its WAL is gone. Opening it would miss moves.
+
+    It also looks so for a moment while the first connection opens, or the last one closes.
+    """
+    deadline = time.monotonic() + SETTLING_SECONDS
+    while not _has_wal(database) and can_use_wal(database) and is_open_elsewhere(database):
+        if time.monotonic() > deadline:
+            return not _has_wal(database)
+        time.sleep(0.02)
+    return False
 
 
 def _has_wal(database: Path) -> bool:
