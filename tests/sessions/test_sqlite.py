@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from tests.support.servers import wait_for
 from webapp.common.errors import SetupError
 from webapp.sessions import rescue, sqlite
 from webapp.sessions.database import UnavailableError
@@ -93,6 +94,41 @@ def test_a_long_read_by_another_program_holds_up_no_write(open_store, tmp_path):
             store.create(str(number), 0, {})
     store.ping()
     assert all(store.load(str(number)) for number in range(12))
+
+
+def is_on_disk(word, folder):
+    # Closing the -shm file in this process would release SQLite's locks on it.
+    return any(word in (folder / name).read_bytes() for name in ("games", "games-wal"))
+
+
+@pytest.mark.parametrize("then", ["a request", "no request", "a restart"])
+def test_deleted_rows_that_a_reader_held_go_once_it_is_done(
+    open_store, tmp_path, monkeypatch, then
+):
+    monkeypatch.setattr("webapp.sessions.store.WATCH_SECONDS", 0.02)
+    store = open_store()
+    store.create("a", 1, {"game": Entry(1, "telltale")})
+    with closing(sqlite3.connect(tmp_path / "games")) as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM blackjack_players").fetchall()
+        store.delete("a")
+        assert store.load("a") is None
+        if then == "a restart":
+            store.close()
+            store = open_store()
+        if then != "a request":
+            store.watch()
+        assert is_on_disk(b"telltale", tmp_path)
+        reader.rollback()
+        if then == "a request":
+            store.load("b")
+        wait_for(lambda: not is_on_disk(b"telltale", tmp_path), seconds=5)
+
+
+def test_idle_players_leave_no_trace_either(open_store, tmp_path):
+    store = open_store()
+    store.create("a", 1, {"game": Entry(1, "telltale")})
+    assert store.delete_idle(before=2, most=5) == 1
+    assert not is_on_disk(b"telltale", tmp_path)
 
 
 def test_a_write_syncs_the_wal_after_its_commit(open_store, tmp_path, monkeypatch):

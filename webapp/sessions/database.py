@@ -24,7 +24,7 @@ class Database(Protocol):
         """Create whatever is missing, and return the database's random name. Disconnect."""
 
     def check(self) -> None:
-        """If the database's files were taken away, rescue the games and raise an error."""
+        """Look after the files. If they were taken away, rescue the games and raise an error."""
 
     def reading(self) -> AbstractContextManager[Execute]:
         """Yield a function that runs queries."""
@@ -36,7 +36,7 @@ class Database(Protocol):
         """Return once everything that can be read is on the disk."""
 
     def erase_deleted(self) -> None:
-        """Remove the traces of deleted rows from the disk, where that is possible."""
+        """Remove the traces of deleted rows from the disk, as soon as that is possible."""
 
     def close(self) -> None:
         """Disconnect, and tidy up."""

@@ -53,6 +53,7 @@ class SqliteDatabase:
         self._rescued: Path | None = None
         self._writes = 0
         self._has_sync_failed = False
+        self._is_erasure_due = False  # Whether the WAL may still hold deleted rows.
         url = URL.create("sqlite", database=str(path))
         self.engine = create_engine(url, creator=self._new_connection, poolclass=NullPool)
 
@@ -71,15 +72,21 @@ class SqliteDatabase:
                 site_name = schema.prepare(self.engine, lookups)
                 self._mark_as_live()
                 self._inodes = {self.path: inode(self.path)}
+                self._is_erasure_due = files_of(self.path).wal.exists()  # A reader has kept it.
             finally:
                 self._lock.remove_file()
         return site_name
 
     def check(self) -> None:
-        """Connect if need be. If the files have changed, rescue the games and raise an error."""
+        """Connect if need be, and finish any erasure that a reader has held up.
+
+        If the files have changed, rescue the games and raise an error.
+        """
         if self._writer is None or self._rescued or self._changed_file():
             with _translated_errors(), self._lock:
                 self._checked_writer()
+        if self._is_erasure_due:
+            self.erase_deleted(wait_ms=0)
 
     @contextmanager
     def reading(self) -> Iterator[Execute]:
@@ -120,10 +127,11 @@ class SqliteDatabase:
                 raise UnavailableError("a sync failed, and a reader delays the repair")
             self._has_sync_failed = False
 
-    def erase_deleted(self) -> None:
-        """Empty the WAL, which still holds earlier versions of deleted rows."""
-        with _translated_errors(), self._lock:
-            _checkpoint(self._checked_writer(), "TRUNCATE")
+    def erase_deleted(self, wait_ms: int = CHECKPOINT_WAIT_MS) -> None:
+        """Empty the WAL, which still holds deleted rows. If that fails, `check` tries again."""
+        self._is_erasure_due = True
+        with suppress(UnavailableError), _translated_errors(), self._lock:
+            self._is_erasure_due = not _checkpoint(self._checked_writer(), "TRUNCATE", wait_ms)
 
     def close(self) -> None:
         """Check the files again and disconnect. SQLite then merges the WAL into the main file."""
@@ -249,12 +257,12 @@ class SqliteDatabase:
         return connection
 
 
-def _checkpoint(writer: sqlite3.Connection, mode: str) -> bool:
+def _checkpoint(writer: sqlite3.Connection, mode: str, wait_ms: int = CHECKPOINT_WAIT_MS) -> bool:
     """Copy the WAL into the main file, and begin a new WAL. Return False if readers prevent it.
 
     The mode TRUNCATE also empties the WAL's file. RESTART overwrites it, which is quicker.
     """
-    writer.execute(f"PRAGMA busy_timeout = {CHECKPOINT_WAIT_MS}")
+    writer.execute(f"PRAGMA busy_timeout = {wait_ms}")
     try:
         is_blocked, *_ = writer.execute(f"PRAGMA wal_checkpoint({mode})").fetchone()
         return not is_blocked

@@ -108,7 +108,10 @@ class Store:
     def delete_idle(self, before: int, most: int) -> int:
         """Delete up to `most` players who were last seen before a time. Return how many."""
         with self._transaction() as execute:
-            return int(execute(_DELETE_IDLE, (before, before, most)).rowcount)
+            count = int(execute(_DELETE_IDLE, (before, before, most)).rowcount)
+        if count:
+            self.database.erase_deleted()
+        return count
 
     def ping(self) -> None:
         """Raise `UnavailableError` unless a move could be stored. It writes, but leaves nothing."""
