@@ -1,13 +1,16 @@
 """`backup` and `restore` cannot hurt."""
 
 import os
+import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
 
 from tests.support.players import ClientPlayer, HttpPlayer
-from tests.support.servers import Server, invoke
+from tests.support.requirements import need, need_sandbox
+from tests.support.servers import COMMAND, Server, invoke
 from webapp import create_app
 from webapp.sessions import sqlite_files
 
@@ -24,6 +27,12 @@ def run(verb, file, live):
     return invoke(verb, file, "--instance", live.parent)
 
 
+def moves_after_a_start(player, live):
+    app = create_app(live.parent)
+    with closing(app.extensions["store"]):
+        return player.joined_by(ClientPlayer(app)).open("/cherries/").moves()
+
+
 def test_a_backup_made_while_serving_is_restored_only_once_the_server_stops(tmp_path):
     live, backup = tmp_path / "instance/blackjack.sqlite3", tmp_path / "games"
     with Server(live.parent) as server:
@@ -32,7 +41,7 @@ def test_a_backup_made_while_serving_is_restored_only_once_the_server_stops(tmp_
         assert "stop it" in run("restore", backup, live)[2]
         player = HttpPlayer(server.url)
         player.start()
-        assert run("backup", backup, live)[1].endswith("Players in it: 1.\n")
+        assert "Players in it: 1.\n" in run("backup", backup, live)[1]
         player.move("draw")
     status, printed, _ = run("restore", backup, live)
     assert status == 0
@@ -62,9 +71,7 @@ def test_a_restore_mends_a_damaged_database_and_keeps_it(live, player, tmp_path)
     live.write_text("damaged" * 999)
     assert run("restore", tmp_path / "games", live)[0] == 0
     assert [path.read_text()[:7] for path in live.parent.glob("*.replaced-*")] == ["damaged"]
-    assert (
-        "draw" in player.joined_by(ClientPlayer(create_app(live.parent))).open("/cherries/").moves()
-    )
+    assert "draw" in moves_after_a_start(player, live)
 
 
 @pytest.mark.parametrize("source", ["absent", "empty", "text", "cut short", "scribbled", "foreign"])
@@ -122,3 +129,86 @@ def test_a_restore_into_an_empty_folder_leaves_one_file_for_the_folders_owner(li
     os.chown(service, owner, -1)
     assert run("restore", tmp_path / "games", service / live.name)[0] == 0
     assert {path.name: path.stat().st_uid for path in service.iterdir()} == {live.name: owner}
+
+
+def test_the_backup_that_is_replaced_is_kept_one_deep(live, player, tmp_path):
+    backup, previous = tmp_path / "games", tmp_path / "games.previous"
+    assert "kept" not in run("backup", backup, live)[1]
+    live.unlink()
+    assert moves_after_a_start(player, live) == ["start"]
+    assert run("backup", backup, live)[1].endswith(f"kept as {previous}\n")
+    assert run("restore", previous, live)[0] == 0
+    assert "draw" in moves_after_a_start(player, live)
+    second = backup.read_bytes()
+    run("backup", backup, live)
+    assert sorted(tmp_path.glob("games*")) == [backup, previous]
+    assert previous.read_bytes() == second
+
+
+def test_only_a_backup_takes_the_place_of_the_previous_one(live, tmp_path):
+    backup, previous = tmp_path / "games", tmp_path / "games.previous"
+    previous.write_text("precious")
+    backup.touch()
+    assert run("backup", backup, live)[0] == 0
+    assert f"{previous} exists and is not a backup" in run("backup", backup, live)[2]
+    assert previous.read_text() == "precious"
+
+
+def test_a_backup_does_not_replace_a_special_file(live, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    assert "not a backup" in run("backup", tmp_path / "pipe", live)[2]
+    assert (tmp_path / "pipe").is_fifo()
+
+
+@pytest.mark.parametrize("has_played_since", [False, True])
+def test_restoring_a_rescued_file_leaves_a_copy_only_of_games_that_it_lacks(
+    app, live, player, has_played_since
+):
+    rescued = shutil.copy(live, f"{live}.rescued-20270301-201000")
+    if has_played_since:
+        player.move("draw")
+        app.extensions["store"].close()
+    printed = run("restore", rescued, live)[1]
+    assert "has been deleted" in printed
+    left = [path.suffix.partition("-")[0] for path in live.parent.glob(f"{live.name}?*")]
+    assert left == [".replaced"] * has_played_since
+    assert ("is kept as" in printed) == has_played_since
+    assert "draw" in moves_after_a_start(player, live)
+
+
+def test_a_hosts_own_backup_is_never_deleted(live, tmp_path):
+    run("backup", tmp_path / "games.rescued-by-me", live)
+    run("restore", tmp_path / "games.rescued-by-me", live)
+    assert (tmp_path / "games.rescued-by-me").exists()
+
+
+@pytest.mark.parametrize("latest_moves", ["in the file", "in its WAL"])
+@pytest.mark.slow_except("in its WAL")
+def test_a_restore_from_a_read_only_mount(app, live, player, tmp_path, latest_moves):
+    need_sandbox()
+    source = tmp_path / "mount/games.rescued-20270301-201000"
+    source.parent.mkdir()
+    player.move("stand")
+    if latest_moves == "in its WAL":
+        shutil.copy(f"{live}-wal", f"{source}-wal")
+    else:
+        app.extensions["store"].close()
+    shutil.copy(live, source)
+    new = tmp_path / "new" / live.name
+    mount = [need("bwrap"), "--dev-bind", "/", "/", "--ro-bind", source.parent, source.parent]
+    restore = [*COMMAND, "restore", source, "--instance", new.parent]
+    assert "could not be deleted" in subprocess.check_output([*mount, *restore], text=True)
+    assert list(new.parent.iterdir()) == [new]
+    assert "continue" in moves_after_a_start(player, new)
+
+
+def test_a_full_disk_is_not_blamed_on_the_database(live, tmp_path, monkeypatch):
+    def connect(path, connect=sqlite3.connect, **options):
+        connection = connect(path, **options)
+        if path != live:
+            connection.execute("PRAGMA max_page_count = 2")
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    stderr = run("backup", tmp_path / "games", live)[2]
+    assert f"cannot be copied to {tmp_path} (database or disk is full)" in stderr

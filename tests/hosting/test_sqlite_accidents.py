@@ -129,6 +129,7 @@ def test_the_games_answer_503_and_the_logs_command_brings_every_move_back(
         server.process.wait(20)
         command = shlex.split(advised_command(server))
     assert invoke(*command[1:])[0] == 0
+    assert [*folder.parent.rglob("*.rescued-*"), *folder.glob("*.replaced-*")] == []
     player.assert_finds_every_move(folder)
 
 

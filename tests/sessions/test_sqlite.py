@@ -219,6 +219,16 @@ def test_a_rescue_that_fails_says_to_keep_running_and_is_tried_again(
         store.ping()
 
 
+def test_the_advised_command_names_a_database_that_has_another_place(open_store, tmp_path):
+    store = open_store()
+    store.ping()
+    (tmp_path / "games").unlink()
+    with pytest.raises(
+        UnavailableError, match=f": BLACKJACK_DATABASE_URL=sqlite:///{tmp_path}/games "
+    ):
+        store.ping()
+
+
 def test_a_file_that_is_mounted_without_its_folder_is_refused(open_store, tmp_path, monkeypatch):
     mounts = [SimpleNamespace(mountpoint=str(tmp_path / "games"), fstype="ext4", opts="rw")]
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounts)

@@ -11,6 +11,7 @@ from webapp.common.errors import SetupError
 from webapp.common.version import VERSION
 from webapp.hosting import backups, listener, server
 from webapp.hosting.settings import chosen_values, prepare_folder
+from webapp.sessions.rescue import is_rescued_copy
 from webapp.sessions.sqlite import SqliteDatabase
 from webapp.sessions.store import open_database
 
@@ -69,8 +70,10 @@ def serve(
 def backup(file: Path, instance: str | None) -> None:
     """Write a checked copy of the games, while the server runs or not."""
     with reporting_setup_errors():
-        players = backups.back_up(_database(instance, "pg_dump"), file)
+        players, kept = backups.back_up(_database(instance, "pg_dump"), file)
     click.echo(f"Wrote and checked {file}. Players in it: {players:,}.")
+    if kept:
+        click.echo(f"The backup that it replaced is kept as {kept}")
 
 
 @click.command()
@@ -79,10 +82,18 @@ def backup(file: Path, instance: str | None) -> None:
 def restore(file: Path, instance: str | None) -> None:
     """Put a backup in place of the games. Stop the server first."""
     with reporting_setup_errors():
-        kept = backups.restore(file, _database(instance, "pg_restore"))
-    click.echo(f"Restored {file}." + (f" What it replaced is kept as {kept}" if kept else ""))
-    if ".rescued-" in file.name:
-        click.echo(f"Once you have seen that the games are back, delete {file}.")
+        database = _database(instance, "pg_restore")
+        kept = backups.restore(file, database)
+    click.echo(f"Restored {file}.")
+    if is_rescued_copy(file):
+        for copy in filter(None, (file, kept)):
+            backups.delete_if_redundant(copy, database)
+        if file.exists():
+            click.echo('It could not be deleted. Delete it, since "Forget my games" cannot.')
+        else:
+            click.echo(f"Its games are in {database} now, so it has been deleted.")
+    if kept and kept.exists():
+        click.echo(f"What it replaced is kept as {kept}")
 
 
 def _database(instance: str | None, tool: str) -> Path:

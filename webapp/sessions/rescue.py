@@ -3,6 +3,7 @@
 import filecmp
 import logging
 import os
+import re
 import shlex
 import sqlite3
 import sysconfig
@@ -10,7 +11,13 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from webapp.sessions.sqlite_files import draft_copy, files_labelled, unused_name
+from webapp.sessions.sqlite_files import (
+    SQLITE_FILE,
+    draft_copy,
+    files_labelled,
+    sync_folder,
+    unused_name,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -34,18 +41,13 @@ def _copy_beside(connection: sqlite3.Connection, place: Path) -> Path:
             if filecmp.cmp(draft, earlier, shallow=False):
                 return earlier
         saved = draft.rename(unused_name(place, "rescued"))
-    _sync_folder(saved.parent)
+    sync_folder(saved.parent)
     return saved
 
 
-def _sync_folder(folder: Path) -> None:
-    """Put a folder's new names on the disk. Windows and some network folders cannot do that."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+def is_rescued_copy(path: Path) -> bool:
+    """Say whether a file has a name that `save_copy` gives."""
+    return re.search(r"\.rescued-\d{8}-\d{6}\+*$", path.name) is not None
 
 
 def warning_about(copy: Path, database: Path) -> str:
@@ -58,10 +60,14 @@ def warning_about(copy: Path, database: Path) -> str:
     )
 
 
-def restore_command(copy: Path, instance: Path) -> str:
+def restore_command(copy: Path, database: Path, instance: Path) -> str:
     """Return the command that puts a copy in place, as it must be typed."""
     program = Path(sysconfig.get_path("scripts"), "blackjack-lab")
-    return shlex.join(map(str, (program, "restore", copy, "--instance", instance)))
+    command = shlex.join(map(str, (program, "restore", copy, "--instance", instance)))
+    if database == instance / SQLITE_FILE:
+        return command
+    # The host's shell may lack the setting that the server has.
+    return f"BLACKJACK_DATABASE_URL={shlex.quote(f'sqlite:///{database}')} {command}"
 
 
 def report_rescued_files(database: Path, instance: Path) -> None:
@@ -74,5 +80,5 @@ def report_rescued_files(database: Path, instance: Path) -> None:
             "%s holds the games as they were when the database's files went missing. If no games "
             "are missing now, delete it. To go back to it, stop the server and type: %s",
             copy,
-            restore_command(copy, instance),
+            restore_command(copy, database, instance),
         )

@@ -199,7 +199,7 @@ class SqliteDatabase:
             f"{self._changed_file()} was deleted, moved or replaced. Every acknowledged move is "
             f"saved in {self._rescued}. {rescue.warning_about(self._rescued, self.path)}"
             "Stop the server, type this, and then restart it: "
-            f"{rescue.restore_command(self._rescued, self._instance)}"
+            f"{rescue.restore_command(self._rescued, self.path, self._instance)}"
         )
 
     def _connect(self) -> sqlite3.Connection:

@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from webapp.sessions.database import TIMEOUT_SECONDS, UnavailableError
 if sys.platform != "win32":
     import fcntl
 
+SQLITE_FILE = "blackjack.sqlite3"  # In the instance folder, unless DATABASE_URL names another.
 SETTLING_SECONDS = 1  # How long another connection gets to finish opening or closing.
 
 # A write-ahead log (WAL) needs shared memory, which network folders lack, and is risky on the FAT
@@ -71,6 +72,16 @@ def draft_copy(connection: sqlite3.Connection, folder: Path) -> Iterator[Path]:
             connection.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")  # So that it stays one file.
         yield draft
+
+
+def sync_folder(folder: Path) -> None:
+    """Put a folder's new names on the disk. Windows and some network folders cannot do that."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def is_open_elsewhere(database: Path) -> bool:

@@ -21,8 +21,8 @@ from webapp.sessions import schema
 from webapp.sessions.database import ConflictError, Database, Execute, UnavailableError
 from webapp.sessions.postgres import PostgresDatabase
 from webapp.sessions.sqlite import SqliteDatabase
+from webapp.sessions.sqlite_files import SQLITE_FILE
 
-SQLITE_FILE = "blackjack.sqlite3"
 WATCH_SECONDS = 1  # Between two checks of the database's files, when no request comes.
 REMINDER_SECONDS = 60  # Between two log lines about one outage.
 
