@@ -3,6 +3,7 @@
 import re
 import ssl
 import subprocess
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -20,16 +21,17 @@ http {{ access_log off; {temporary}
 
 
 @pytest.mark.parametrize("options", [(), ("--behind-proxy",)])
-def test_forwarded_headers_count_only_behind_a_proxy(tmp_path, options):
+def test_forwarded_headers_count_only_behind_a_proxy(server, tmp_path, options):
     headers = {
         "X-Forwarded-Proto": "https, https",
         "X-Forwarded-For": "127.0.0.77",
         "X-Forwarded-Prefix": "/forged",
     }
-    with Server(tmp_path, *options) as server:
+    with Server(tmp_path, *options) if options else nullcontext(server) as server:
+        before = len(server.log)
         reply = HttpPlayer(server.url).request("GET", "/cherries/", headers=headers)
         assert ("Secure" in reply.headers["Set-Cookie"]) == bool(options)
-        wait_for(lambda: "GET /cherries/" in server.log)
+        wait_for(lambda: "GET /cherries/" in server.log[before:])
         assert ("127.0.0.77" in server.log) == bool(options)
         assert b"/forged" not in reply.body
 

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from tests.support.players import HttpPlayer
 from tests.support.servers import Server, wait_for
+from webapp import create_app
 
 ONE = "--workers", "1"
 
@@ -73,7 +74,13 @@ def test_of_200_racing_pairs_of_moves_exactly_one_counts_in_each(database, tmp_p
             step += 1
 
 
-@pytest.mark.slow_except("sqlite")
+def test_applications_that_start_together_agree_on_one_secret_and_one_cookie(tmp_path):
+    with ThreadPoolExecutor(4) as pool:
+        apps = list(pool.map(create_app, [tmp_path / "new"] * 4))
+    assert len({(app.secret_key, app.session_interface.get_cookie_name(app)) for app in apps}) == 1
+
+
+@pytest.mark.slow
 def test_four_servers_start_together_and_agree_on_one_secret(database, tmp_path):
     with ExitStack() as stack:
         servers = [stack.enter_context(Server(tmp_path / "new", *ONE)) for _ in range(4)]
@@ -83,17 +90,6 @@ def test_four_servers_start_together_and_agree_on_one_secret(database, tmp_path)
             player = player.joined_by(HttpPlayer(server.url))
             player.move("draw")
     assert player.page.cards("human") == ["7C", "3D", "6D", "2C"]
-
-
-@pytest.mark.slow
-def test_two_instances_on_one_host_keep_their_own_games(tmp_path, monkeypatch):
-    monkeypatch.setenv("BLACKJACK_SECRET_KEY", "even with one key")
-    with Server(tmp_path / "a", *ONE) as first, Server(tmp_path / "b", *ONE) as second:
-        one, other = HttpPlayer(first.url), HttpPlayer(second.url)
-        one.start()
-        one.joined_by(other).start()
-        one.cookies = other.cookies
-        assert one.move("draw").cards("human") == other.move("draw").cards("human") == ["7C"]
 
 
 PATHS = ["/cherries/", "/advisor/3-card/", "/advisor/3-card/undo", "/advisor/3-card/restart"]

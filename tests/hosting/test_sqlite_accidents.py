@@ -17,6 +17,7 @@ from tests.support.players import ClientPlayer, HttpPlayer, Page
 from tests.support.servers import Server, invoke, wait_for
 from webapp import create_app
 from webapp.common.errors import SetupError
+from webapp.sessions import sqlite_files
 
 NAME = "blackjack.sqlite3"
 
@@ -179,11 +180,14 @@ def test_a_database_that_took_the_place_of_ours_is_left_whole(folder):
     assert query(folder / NAME, "SELECT count(*) FROM blackjack_players") == 0
 
 
-def test_a_backup_is_refused_while_the_wal_is_missing(folder, tmp_path):
-    with playing(folder) as (_, player):
-        delete_the_wal(folder)
-        assert "No backup was made" in invoke("backup", tmp_path / "copy", "--instance", folder)[2]
-    player.assert_finds_every_move(folder)
+def test_a_backup_is_refused_while_the_wal_is_missing(app, player, tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite_files, "SETTLING_SECONDS", 0)
+    folder = tmp_path / "instance"
+    player.start()
+    delete_the_wal(folder)
+    assert "No backup was made" in invoke("backup", tmp_path / "copy", "--instance", folder)[2]
+    app.extensions["store"].close()
+    assert query(folder / NAME, "SELECT count(*) FROM blackjack_players") == 1
 
 
 def test_after_a_crash_a_wal_without_its_database_stops_the_start(folder, tmp_path):

@@ -67,6 +67,16 @@ def test_forget_in_one_course_leaves_the_others_games(browser, first, copy, forg
     assert "draw" in browser.page.moves()
 
 
+def test_unrelated_courses_keep_their_own_games_even_with_one_key(first, monkeypatch):
+    monkeypatch.setenv("BLACKJACK_SECRET_KEY", "one key")
+    browser, courses = Browser(), (first, first.with_name("other"))
+    for course in courses:
+        assert browser.visit(course) == []
+        browser.start()
+        browser.move("draw")
+    assert [browser.visit(course) for course in courses] == [["7C"], ["7C"]]
+
+
 def test_games_that_expire_in_one_course_stay_in_the_other(browser, first, copy, monkeypatch):
     (copy / "config.toml").write_text("SESSION_DAYS = 1")
     later = time.time() + 2 * 24 * 3600

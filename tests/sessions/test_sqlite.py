@@ -15,7 +15,7 @@ import pytest
 
 from tests.support.servers import wait_for
 from webapp.common.errors import SetupError
-from webapp.sessions import rescue, sqlite
+from webapp.sessions import rescue, sqlite, sqlite_files
 from webapp.sessions.database import UnavailableError
 from webapp.sessions.sqlite import SqliteDatabase
 from webapp.sessions.store import Entry, Store
@@ -184,7 +184,8 @@ def test_a_deleted_lock_is_made_again(open_store, tmp_path):
     assert lock.exists()
 
 
-def test_a_worker_that_connects_late_does_not_begin_a_second_wal(open_store, tmp_path):
+def test_a_worker_that_connects_late_does_not_begin_a_second_wal(open_store, tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite_files, "SETTLING_SECONDS", 0)
     early, late = open_store(), open_store()
     early.create("a", 1, {})
     (tmp_path / "games-wal").unlink()
