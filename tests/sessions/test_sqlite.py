@@ -13,8 +13,9 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from tests.support.servers import wait_for
 from webapp.common.errors import SetupError
-from webapp.sessions import rescue, sqlite
+from webapp.sessions import rescue, sqlite, sqlite_files
 from webapp.sessions.database import UnavailableError
 from webapp.sessions.sqlite import SqliteDatabase
 from webapp.sessions.store import Entry, Store
@@ -75,7 +76,7 @@ def test_no_checkpoint_overlaps_a_write_of_another_process(open_store, tmp_path,
     assert changes
 
 
-def test_sqlite_makes_no_checkpoint_of_its_own_and_ours_keep_the_log_short(open_store, tmp_path):
+def test_sqlite_makes_no_checkpoint_of_its_own_and_ours_keep_the_wal_short(open_store, tmp_path):
     store = open_store()
     with store.database.writing() as execute:
         assert execute("PRAGMA wal_autocheckpoint", ()).fetchone() == (0,)
@@ -95,7 +96,42 @@ def test_a_long_read_by_another_program_holds_up_no_write(open_store, tmp_path):
     assert all(store.load(str(number)) for number in range(12))
 
 
-def test_a_write_syncs_the_log_after_its_commit(open_store, tmp_path, monkeypatch):
+def is_on_disk(word, folder):
+    # Closing the -shm file in this process would release SQLite's locks on it.
+    return any(word in (folder / name).read_bytes() for name in ("games", "games-wal"))
+
+
+@pytest.mark.parametrize("then", ["a request", "no request", "a restart"])
+def test_deleted_rows_that_a_reader_held_go_once_it_is_done(
+    open_store, tmp_path, monkeypatch, then
+):
+    monkeypatch.setattr("webapp.sessions.store.WATCH_SECONDS", 0.02)
+    store = open_store()
+    store.create("a", 1, {"game": Entry(1, "telltale")})
+    with closing(sqlite3.connect(tmp_path / "games")) as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM blackjack_players").fetchall()
+        store.delete("a")
+        assert store.load("a") is None
+        if then == "a restart":
+            store.close()
+            store = open_store()
+        if then != "a request":
+            store.watch()
+        assert is_on_disk(b"telltale", tmp_path)
+        reader.rollback()
+        if then == "a request":
+            store.load("b")
+        wait_for(lambda: not is_on_disk(b"telltale", tmp_path), seconds=5)
+
+
+def test_idle_players_leave_no_trace_either(open_store, tmp_path):
+    store = open_store()
+    store.create("a", 1, {"game": Entry(1, "telltale")})
+    assert store.delete_idle(before=2, most=5) == 1
+    assert not is_on_disk(b"telltale", tmp_path)
+
+
+def test_a_write_syncs_the_wal_after_its_commit(open_store, tmp_path, monkeypatch):
     store, other, synced = open_store(), open_store(), []
     monkeypatch.setattr(
         sqlite, "sync_file", lambda file: synced.append((os.fstat(file).st_ino, other.load("a")))
@@ -128,7 +164,7 @@ def test_a_move_whose_sync_failed_is_not_confirmed_when_it_is_sent_again(
     assert player.open("/cherries/").cards("human") == ["7C"]
 
 
-def test_after_a_failed_sync_no_move_rests_on_that_log(open_store, tmp_path, monkeypatch):
+def test_after_a_failed_sync_no_move_rests_on_that_wal(open_store, tmp_path, monkeypatch):
     store = open_store()
     with monkeypatch.context() as patch:
         patch.setattr(sqlite, "sync_file", lambda _file: os.fsync(999_999))
@@ -148,13 +184,23 @@ def test_a_deleted_lock_is_made_again(open_store, tmp_path):
     assert lock.exists()
 
 
-def test_a_worker_that_connects_late_does_not_begin_a_second_log(open_store, tmp_path):
+def test_a_worker_that_connects_late_does_not_begin_a_second_wal(open_store, tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite_files, "SETTLING_SECONDS", 0)
     early, late = open_store(), open_store()
     early.create("a", 1, {})
     (tmp_path / "games-wal").unlink()
     with pytest.raises(UnavailableError, match="Restart the server"):
         late.create("b", 1, {})
     assert not (tmp_path / "games-wal").exists()
+
+
+def test_a_worker_waits_for_a_backup_that_is_just_closing_the_database(open_store, tmp_path):
+    store = open_store()
+    backup = sqlite3.connect(tmp_path / "games", check_same_thread=False)
+    backup.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+    threading.Timer(0.1, backup.close).start()
+    store.create("a", 1, {})
+    assert store.load("a")
 
 
 def test_a_rescue_that_fails_says_to_keep_running_and_is_tried_again(
@@ -171,6 +217,16 @@ def test_a_rescue_that_fails_says_to_keep_running_and_is_tried_again(
         with pytest.raises(UnavailableError, match=r"No space left.*Keep the server running"):
             store.ping()
     with pytest.raises(UnavailableError, match=r"saved in .*games\.rescued-"):
+        store.ping()
+
+
+def test_the_advised_command_names_a_database_that_has_another_place(open_store, tmp_path):
+    store = open_store()
+    store.ping()
+    (tmp_path / "games").unlink()
+    with pytest.raises(
+        UnavailableError, match=f": BLACKJACK_DATABASE_URL=sqlite:///{tmp_path}/games "
+    ):
         store.ping()
 
 
@@ -191,7 +247,7 @@ def test_one_server_may_stop_while_another_goes_on(open_store):
     assert all(map(idle.load, "abc"))
 
 
-def test_without_a_log_a_moved_file_is_noticed_and_is_whole(open_store, tmp_path, monkeypatch):
+def test_without_a_wal_a_moved_file_is_noticed_and_is_whole(open_store, tmp_path, monkeypatch):
     mounts = [SimpleNamespace(mountpoint="/", fstype="nfs4", opts="rw")]
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounts)
     store = open_store()
@@ -203,7 +259,7 @@ def test_without_a_log_a_moved_file_is_noticed_and_is_whole(open_store, tmp_path
     assert store.load("a")
 
 
-def test_without_a_log_every_commit_syncs_by_itself(open_store, monkeypatch):
+def test_without_a_wal_every_commit_syncs_by_itself(open_store, monkeypatch):
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: [])
     with open_store().database.writing() as execute:
         assert execute("PRAGMA synchronous", ()).fetchone() == (2,)

@@ -21,8 +21,8 @@ from webapp.sessions import schema
 from webapp.sessions.database import ConflictError, Database, Execute, UnavailableError
 from webapp.sessions.postgres import PostgresDatabase
 from webapp.sessions.sqlite import SqliteDatabase
+from webapp.sessions.sqlite_files import SQLITE_FILE
 
-SQLITE_FILE = "blackjack.sqlite3"
 WATCH_SECONDS = 1  # Between two checks of the database's files, when no request comes.
 REMINDER_SECONDS = 60  # Between two log lines about one outage.
 
@@ -98,16 +98,20 @@ class Store:
         with self._transaction() as execute:
             execute(_TOUCH, (now, player))
 
-    def delete(self, player: str) -> None:
-        """Delete a player with all their entries, and erase them from the disk."""
+    def delete(self, *players: str) -> None:
+        """Delete players with all their entries, and erase them from the disk."""
         with self._transaction() as execute:
-            execute(_DELETE, (player,))
+            for player in players:
+                execute(_DELETE, (player,))
         self.database.erase_deleted()
 
     def delete_idle(self, before: int, most: int) -> int:
         """Delete up to `most` players who were last seen before a time. Return how many."""
         with self._transaction() as execute:
-            return int(execute(_DELETE_IDLE, (before, before, most)).rowcount)
+            count = int(execute(_DELETE_IDLE, (before, before, most)).rowcount)
+        if count:
+            self.database.erase_deleted()
+        return count
 
     def ping(self) -> None:
         """Raise `UnavailableError` unless a move could be stored. It writes, but leaves nothing."""
