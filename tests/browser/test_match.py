@@ -118,9 +118,7 @@ def test_a_phone_joins_a_class_by_the_servers_name(open_tab, server, has_script)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "state", ["today", "turn", "endgame", "endgame-round-over", "endgame-over"]
-)
+@pytest.mark.parametrize("state", ["today", "won", "endgame", "endgame-round-over", "endgame-over"])
 def test_on_a_phone_on_its_side_the_moves_are_in_view(open_tab, state):
     tab = open_tab((844, 390), reduced_motion="reduce")
     STATES[state](tab)

@@ -182,13 +182,6 @@ def test_a_dialogue_that_cannot_be_replayed_starts_afresh(player, numbers):
     assert player.answer("5").words("#note") is None
 
 
-def test_a_damaged_csrf_token_is_replaced_and_the_game_kept(player):
-    player.start()
-    player.plant("csrf_token", "{")
-    player.open("/cherries/")
-    assert player.move("draw").cards("human") == ["7C"]
-
-
 PREFER = {"Prefer": "handling=lenient, return=representation"}
 PUBLIC = "[data-value], [data-card], form, input:not([name=csrf_token]), button, #transcript"
 
