@@ -24,6 +24,7 @@ from webapp.marking.advisor.grading import Grade, GradingOptions, grade_program
 from webapp.marking.advisor.one_case import CaseResult
 from webapp.marking.referee import judge
 from webapp.marking.referee.discovery import NamedKeys
+from webapp.marking.referee.playing import ProgramUnderTest
 from webapp.marking.referee.verdicts import RULES, CannotPlayError, RuleResult, headline
 from webapp.marking.runner.confinement import confined, why_unconfined
 from webapp.marking.runner.processes import CannotRunError, worker_pool
@@ -184,7 +185,9 @@ def referee(
     named = NamedKeys(*(keys[f"{name}_key"] for name in ("draw", "stand", "continue", "quit")))
     try:
         with _worker_for(command, no_sandbox) as (pool, program):
-            verdicts = pool.submit(judge.referee, program, named, timeout).result()
+            verdicts = pool.submit(
+                judge.referee, ProgramUnderTest(program, timeout), named
+            ).result()
     except CannotPlayError as error:
         raise CouldNotError(f"{error.reason}\n{_quoted(error.screen)}".rstrip()) from error
     if as_json:

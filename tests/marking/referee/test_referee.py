@@ -17,6 +17,7 @@ from tests.support.servers import COMMAND, invoke
 from webapp.marking.referee import judge
 from webapp.marking.referee.discovery import NamedKeys
 from webapp.marking.referee.evidence import CherriesAssignment
+from webapp.marking.referee.playing import ProgramUnderTest
 from webapp.marking.referee.verdicts import RULES
 from webapp.marking.runner.runs import Command
 
@@ -50,7 +51,8 @@ def built(tmp_path_factory):
 
 def refereed(command, mistake="", *named):
     os.environ["MISTAKE"], judge.SECONDS_APART = mistake, 0  # The programs' clock is a fake.
-    return {verdict.name: verdict for verdict in judge.referee(command, NamedKeys(*named))}
+    verdicts = judge.referee(ProgramUnderTest(command), NamedKeys(*named))
+    return {verdict.name: verdict for verdict in verdicts}
 
 
 @pytest.mark.parametrize("program", PROGRAMS)

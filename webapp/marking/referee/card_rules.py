@@ -8,11 +8,12 @@ from typing import NamedTuple
 from webapp.blackjack import BLACKJACK
 from webapp.cherries.cards import FULL_DECK
 from webapp.cherries.rules import COMPUTER_STANDS_ON
-from webapp.marking.referee.hands import Codes, Interpretation, ScoredRound
+from webapp.marking.referee.hands import Codes, Interpretation, ScoredRound, Stage, with_sum
 from webapp.marking.referee.playing import Controls, GameRecord
 from webapp.marking.referee.pots import Pots
 from webapp.marking.referee.screens import points
 from webapp.marking.referee.verdicts import (
+    MIN_SIGHTINGS,
     Evidence,
     RuleVerdict,
     broken,
@@ -23,6 +24,18 @@ from webapp.marking.referee.verdicts import (
 
 DECK = len(FULL_DECK)
 UNREAD = "The scores on the screen could not be matched with the cards."
+
+ROUNDS_AFTER_DECK = 3  # These show that play goes on. A faulty reshuffle may survive one or two.
+STOPS_WITH_DECK = 3  # One or two runs may have failed near the deck's end for another reason.
+UNSHOWN_AT_STOP = 2  # A program that stops in mid-round may have dealt cards that it never showed.
+EARLY_REPEAT = DECK / 2  # Hidden cards cannot explain a repeat among so few different ones.
+# A program without a deck often deals one card twice into a hand. We read that as one card, so
+# many sums are not found on the screen. A repeat therefore needs less than the usual agreement.
+AGREEMENT_FOR_REPEATS = 2 / 3
+# A rank has a wrong value if its hands' sums are missing from the screen more often than not.
+WRONG_RANK_SHARE = 1 / 2
+HANDS_PER_MISREADING = 10  # A rank still counts as right if one in so many of its sums is missing.
+TURNS_PER_MISREADING = 50  # One wrong turn of the computer's in so many is more likely misread.
 
 
 def judge_notation(interpretation: Interpretation) -> RuleVerdict:
@@ -41,33 +54,30 @@ def judge_notation(interpretation: Interpretation) -> RuleVerdict:
     ]
     signs = {sign for card, _ in drawn for sign in card.code}
     missing = sorted(set("A23456789TJQKSHDC") - signs)
+    if verdict := broken_if_repeated("notation", against):
+        return verdict
     if missing:
-        return broken_if_repeated("notation", against) or unknown(
-            "notation", f"No card had {', '.join(missing)}."
-        )
-    return broken_if_repeated("notation", against) or held(
-        "notation", "All 13 ranks and 4 suits were seen."
-    )
+        return unknown("notation", f"No card had {', '.join(missing)}.")
+    return held("notation", "All 13 ranks and 4 suits were seen.")
 
 
 def judge_deck(records: list[GameRecord], interpretation: Interpretation) -> RuleVerdict:
     """Follow each game's first deck, for as long as every card can be accounted for."""
     counts = [_follow_deck(*pair) for pair in zip(records, interpretation.games, strict=True)]
-    has_held = any(count.used == DECK and count.rounds_after >= 3 for count in counts)
+    has_held = any(each.used == DECK and each.rounds_after >= ROUNDS_AFTER_DECK for each in counts)
     stops = [
         record
         for record, count in zip(records, counts, strict=True)
         if _stops_with_deck(record, count)
     ]
-    if len(stops) >= 3 and not has_held and stops[0].last:
+    if len(stops) >= STOPS_WITH_DECK and not has_held and stops[0].last:
         how = stops[0].failure or "It ended in mid-round."
         before = [played.end or played.start for played in stops[0].rounds[-2:]]
         screen = stops[0].last.excerpt or "\n".join(shown.excerpt for shown in before)
         sentence = f"In {len(stops)} runs, play did not go on when the deck ran out. {how}"
         return broken("deck", Evidence(sentence, screen))
     repeats = [count.repeat for count in counts if count.repeat and interpretation.is_trusted]
-    # Without a deck, a hand often has one card twice. That is read as one, and spoils the trust.
-    if interpretation.agreement > 2 / 3:
+    if interpretation.agreement > AGREEMENT_FOR_REPEATS:
         repeats += filter(None, map(_drawn_again, interpretation.games))
     if verdict := broken_if_repeated("deck", repeats):
         return verdict
@@ -91,21 +101,19 @@ def _follow_deck(record: GameRecord, rounds: list[ScoredRound]) -> _DeckCount:
     """
     used, dealt = record.first.codes, {card.code for card in record.first.computer}
     for place, scored in enumerate(rounds):
-        played, later = scored.played, sum(other.is_confirmed for other in rounds[place + 1 :])
+        played, earlier, later = scored.played, rounds[: place + 1], rounds[place + 1 :]
         used = used | played.codes
         if len(used) == DECK:
-            return _DeckCount(
-                DECK, sum(other.played.end is not None for other in rounds[place + 1 :])
-            )
+            return _DeckCount(DECK, sum(other.played.end is not None for other in later))
         if again := sorted(dealt & played.codes):
+            count = _DeckCount(len(used), sum(other.is_confirmed for other in later))
             # Where some cards may have stayed hidden, only a very early repeat proves anything.
-            is_complete = all(
-                earlier.is_confirmed and earlier.computer for earlier in rounds[: place + 1]
-            )
-            if not (played.end and scored.is_confirmed and (is_complete or len(used) <= DECK / 2)):
-                return _DeckCount(len(used), later)
+            is_complete = all(other.is_confirmed and other.computer for other in earlier)
+            is_too_soon = is_complete or len(used) <= EARLY_REPEAT
+            if not (played.end and scored.is_confirmed and is_too_soon):
+                return count
             sentence = f"{again[0]} came again after only {len(used)} different cards."
-            return _DeckCount(len(used), later, Evidence(sentence, played.end.excerpt))
+            return count._replace(repeat=Evidence(sentence, played.end.excerpt))
         dealt |= played.codes
     return _DeckCount(len(used))
 
@@ -116,12 +124,11 @@ def _drawn_again(rounds: list[ScoredRound]) -> Evidence | None:
     for scored in rounds:
         for hand, shown in takewhile(lambda stage: stage[1].shows(points(stage[0])), scored.stages):
             if hand[-1] in seen and shown is not scored.played.start:
-                sentence = (
-                    f"{hand[-1]} came again after only {len(seen | set(hand))} different cards."
-                )
+                count = len(seen | set(hand))
+                sentence = f"{hand[-1]} came again after only {count} different cards."
                 return Evidence(sentence, shown.excerpt)
         seen |= scored.played.codes
-        if len(seen) > DECK / 2:
+        if len(seen) > EARLY_REPEAT:
             break
     return None
 
@@ -129,9 +136,8 @@ def _drawn_again(rounds: list[ScoredRound]) -> Evidence | None:
 def _stops_with_deck(record: GameRecord, count: _DeckCount) -> bool:
     """Say whether a program failed, or ended in mid-round, just as its first deck ran out."""
     is_cut_short = record.has_exited and bool(record.rounds) and record.rounds[-1].end is None
-    return (
-        count.used >= DECK - 2 and not count.rounds_after and bool(record.failure or is_cut_short)
-    )
+    is_at_end = count.used >= DECK - UNSHOWN_AT_STOP and not count.rounds_after
+    return is_at_end and bool(record.failure or is_cut_short)
 
 
 def judge_scores(
@@ -140,40 +146,36 @@ def judge_scores(
     """Look for each hand's sum on the screen, and see what going over 21 does."""
     if not interpretation.is_trusted:
         return unknown("scores", UNREAD)
-    stages = [
-        stage
-        for scored in interpretation.rounds
-        for stage in scored.stages
-        if points(stage[0]) < BLACKJACK
-    ]
+    stages = [stage for stage in interpretation.stages if points(stage[0]) < BLACKJACK]
     tested = []
     for rank in ("A", "J", "Q", "K"):
         hands = [stage for stage in stages if any(code[0] == rank for code in stage[0])]
-        against = [
-            Evidence(
-                f"{_listed(hand)} is {points(hand)}, which is not on the screen.", shown.excerpt
-            )
-            for hand, shown in hands
-            if not shown.shows(points(hand))
-        ]
-        if len(against) > len(hands) / 2 and (verdict := broken_if_repeated("scores", against)):
+        against = [*_sums_not_shown(hands)]
+        is_wrong = len(against) > WRONG_RANK_SHARE * len(hands)
+        if is_wrong and (verdict := broken_if_repeated("scores", against)):
             return verdict
-        tested.append(len(hands) - len(against) >= 2 and len(against) <= len(hands) / 10)
-    if verdict := broken_if_repeated(
-        "scores", [*_turns_past_21(interpretation, controls), *(pots.won_by_busts if pots else ())]
-    ):
+        is_rarely_missed = len(against) <= len(hands) / HANDS_PER_MISREADING
+        tested.append(len(hands) - len(against) >= MIN_SIGHTINGS and is_rarely_missed)
+    against = [*_turns_past_21(interpretation, controls), *(pots.won_by_busts if pots else ())]
+    if verdict := broken_if_repeated("scores", against):
         return verdict
     busts = [
         scored
         for scored in interpretation.confirmed
         if points(scored.human) > BLACKJACK and not scored.played.has_stood
     ]
-    is_zero = (pots and pots.busts_lost) or (
-        busts and all(scored.stages[-1][1].shows(0) for scored in busts)
-    )
-    if all(tested) and len(busts) >= 2 and is_zero:
+    is_zero = (pots and pots.busts_lost) or all(scored.stages[-1][1].shows(0) for scored in busts)
+    if all(tested) and len(busts) >= MIN_SIGHTINGS and is_zero:
         return held("scores", f"{len(stages)} hands were added up, and {len(busts)} went over 21.")
     return unknown("scores", "Too few hands with an ace, a court card or over 21 could be read.")
+
+
+def _sums_not_shown(stages: list[Stage]) -> Iterator[Evidence]:
+    """Yield the hands whose sum is not on their screen."""
+    for hand, shown in stages:
+        if not shown.shows(points(hand)):
+            sentence = f"{' '.join(hand)} is {points(hand)}, which is not on the screen."
+            yield Evidence(sentence, shown.excerpt)
 
 
 def _turns_past_21(interpretation: Interpretation, controls: Controls) -> Iterator[Evidence]:
@@ -181,11 +183,10 @@ def _turns_past_21(interpretation: Interpretation, controls: Controls) -> Iterat
     for scored in interpretation.rounds if controls.questions_differ else ():
         is_read = all(shown.shows(points(hand)) for hand, shown in scored.stages[:-1])
         asked = {shown.question_id for _, shown in scored.stages[:-1]}
-        went_on = (
-            scored.played.has_stood and scored.played.computer and points(scored.human) > BLACKJACK
-        )
+        is_bust = points(scored.human) > BLACKJACK
+        went_on = is_bust and scored.played.has_stood and scored.played.computer
         if is_read and went_on and scored.stages[-1][1].question_id in asked:
-            sentence = f"The turn went on at {points(scored.human)} ({_listed(scored.human)})."
+            sentence = f"The turn went on at {with_sum(scored.human)}."
             yield Evidence(sentence, scored.stages[-1][1].excerpt)
 
 
@@ -198,17 +199,13 @@ def judge_computer(interpretation: Interpretation) -> RuleVerdict:
         for scored in interpretation.confirmed
         if scored.played.has_stood and points(scored.human) <= BLACKJACK
     ]
-    against, sums = _computer_turns(
-        turns, itemgetter(-1) if _is_shown_in_order(interpretation) else _highest
-    )
+    drawn_last = itemgetter(-1) if _is_shown_in_order(interpretation) else _highest
+    against, sums = _computer_turns(turns, drawn_last)
     if against:  # Its cards may lie from right to left.
         mirrored = _computer_turns(turns, itemgetter(0))
         against, sums = (against, sums) if mirrored[0] else mirrored
-    if against:  # One or two among very many turns are more likely misread than wrong.
-        verdict = broken_if_repeated(
-            "computer", against if len(against) > len(turns) / 50 else against[:1]
-        )
-        assert verdict is not None
+    is_rare = len(against) <= len(turns) / TURNS_PER_MISREADING
+    if verdict := broken_if_repeated("computer", against[:1] if is_rare else against):
         return verdict
     if {("drew", COMPUTER_STANDS_ON - 1), ("stood", COMPUTER_STANDS_ON)} <= sums:
         return held("computer", f"In {len(turns)} turns it drew up to 15, and stood from 16.")
@@ -221,13 +218,13 @@ def _computer_turns(
     """Return the evidence against the rule, and the sums on which the computer drew and stood."""
     against, sums = [], set()
     for scored in turns:
-        hand, screen = scored.computer, scored.played.end.excerpt if scored.played.end else ""
+        hand, screen = scored.computer, scored.played.end_excerpt
         before = tuple(code for code in hand if code != drawn_last(hand))
         sums |= {("stood", points(hand)), ("drew", points(before))}
         if points(before) >= COMPUTER_STANDS_ON:
-            against.append(Evidence(f"The computer drew on {_with_sum(before)}.", screen))
+            against.append(Evidence(f"The computer drew on {with_sum(before)}.", screen))
         elif points(hand) < COMPUTER_STANDS_ON:
-            against.append(Evidence(f"The computer stopped on {_with_sum(hand)}.", screen))
+            against.append(Evidence(f"The computer stopped on {with_sum(hand)}.", screen))
     return against, sums
 
 
@@ -241,20 +238,7 @@ def _is_shown_in_order(interpretation: Interpretation) -> bool:
     for scored in interpretation.confirmed:
         hand, shown = scored.stages[-1] if scored.stages else ((), None)
         codes = [card.code for card in shown.cards if card.code in hand] if shown else []
-        if (
-            scored.played.has_stood
-            and set(codes) == set(hand)
-            and tuple(codes[-len(hand) :]) != hand
-        ):
+        is_reordered = set(codes) == set(hand) and tuple(codes[-len(hand) :]) != hand
+        if scored.played.has_stood and is_reordered:
             return False
     return True
-
-
-def _listed(hand: Codes) -> str:
-    """Write some cards."""
-    return " ".join(hand)
-
-
-def _with_sum(hand: Codes) -> str:
-    """Write a sum with its cards."""
-    return f"{points(hand)} ({_listed(hand)})"

@@ -8,7 +8,8 @@ from types import MappingProxyType
 import msgspec
 
 from webapp.marking.assignment import Assessment, BuiltProgram, MarkingPolicy, Rubric, Status
-from webapp.marking.referee.judge import judge_program
+from webapp.marking.referee.discovery import NamedKeys
+from webapp.marking.referee.judge import referee
 from webapp.marking.referee.playing import ProgramUnderTest
 from webapp.marking.referee.source_facts import SourceFacts, facts_of
 from webapp.marking.referee.verdicts import (
@@ -20,10 +21,9 @@ from webapp.marking.referee.verdicts import (
     headline,
 )
 from webapp.marking.runner.projects import Sources
-from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT
 
 FIRST_SECOND = 10**9  # Plus the seed, this is what the clock says at a program's first start.
-SECONDS_BETWEEN_STARTS = 7
+SECONDS_BETWEEN_STARTS = 7  # Any step will do that gives `time(NULL)` a new value for each run.
 
 
 @dataclass
@@ -35,9 +35,7 @@ class CherriesResult:
     why_not_played: str = ""
     rules: list[RuleVerdict] = field(default_factory=list)  # Empty if it was not played.
     facts: list[SourceFacts] = field(default_factory=list)  # For each file of C or C++.
-    screens: list[tuple[str, str]] = field(
-        default_factory=list
-    )  # Each after the key that led to it.
+    screens: list[tuple[str, str]] = field(default_factory=list)  # Each after its key.
 
     def rules_that_are(self, result: RuleResult) -> list[str]:
         """Return the names of the rules that have one result."""
@@ -84,11 +82,9 @@ class CherriesAssignment:
             result.facts = [facts_of(str(path), text) for path, text in program.sources.items()]
             clock = count(FIRST_SECOND + policy.seed, SECONDS_BETWEEN_STARTS)
         if command := program.build.command:
-            played = ProgramUnderTest(
-                command, DEFAULT_TIME_LIMIT, clock=clock, screens=result.screens
-            )
+            played = ProgramUnderTest(command, clock=clock, screens=result.screens)
             try:
-                result.rules = judge_program(played)
+                result.rules = referee(played, NamedKeys())
             except CannotPlayError as error:
                 result.why_not_played = f"The referee could not play it. {error.reason}"
         return result

@@ -1,7 +1,6 @@
 """Says whose cards were whose in each round, and checks that against the scores on the screen."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +10,13 @@ from webapp.marking.referee.playing import SPLITS, GameRecord, Round, Split
 from webapp.marking.referee.screens import NumberKey, Screen, points
 
 Codes = tuple[str, ...]
+Stage = tuple[Codes, Screen]  # The human's hand at one moment, and the screen that showed it.
+
 MIN_PLAIN_HANDS = 6  # Fewer do not show whether the screens are read rightly. See `_is_plain`.
+TRUSTED_AGREEMENT = 0.93  # Less than 1, since a reshuffle can bring a card of the table again.
+# The computer's score is the number that equals at least so many of its plain hands, and this share
+# of them. Another number, such as a pot, equals a few by chance.
+MIN_SCORE_MATCHES, MIN_SCORE_SHARE = 3, 0.8
 
 
 @dataclass
@@ -19,7 +24,7 @@ class ScoredRound:
     """A round whose cards have been split into the two hands."""
 
     played: Round
-    stages: list[tuple[Codes, Screen]]  # The human's hand as it grew, and what showed it.
+    stages: list[Stage]  # The human's hand as it grew.
     computer: Codes
     score_key: NumberKey | None = None  # Where this program puts the computer's final score.
 
@@ -51,13 +56,18 @@ class Interpretation(NamedTuple):
 
     @property
     def is_trusted(self) -> bool:
-        """Whether the screens are read rightly. A reshuffle can cause a rare miss."""
-        return self.agreement >= 0.93
+        """Whether the screens are read rightly."""
+        return self.agreement >= TRUSTED_AGREEMENT
 
     @property
     def rounds(self) -> list[ScoredRound]:
         """The rounds of all games."""
         return [scored for record in self.games for scored in record]
+
+    @property
+    def stages(self) -> list[Stage]:
+        """The human's hands in all rounds."""
+        return [stage for scored in self.rounds for stage in scored.stages]
 
     @property
     def confirmed(self) -> list[ScoredRound]:
@@ -70,12 +80,18 @@ def score_of(hand: Codes) -> int:
     return 0 if points(hand) > BLACKJACK else points(hand)
 
 
+def with_sum(hand: Codes) -> str:
+    """Write a sum with its cards."""
+    return f"{points(hand)} ({' '.join(hand)})"
+
+
 def interpret(records: list[GameRecord]) -> Interpretation:
     """Try each way to split the first cards. Keep the one under which most plain hands add up."""
     candidates = []
     for split in SPLITS:
         scored = [[_read(played, split) for played in record.rounds] for record in records]
-        shown = [*_plain_hands_shown(scored)]
+        stages = Interpretation(scored, 0).stages
+        shown = [screen.shows(points(hand)) for hand, screen in stages if _is_plain(hand)]
         agreement = sum(shown) / len(shown) if len(shown) >= MIN_PLAIN_HANDS else 0
         candidates.append(Interpretation(scored, agreement))
     best = max(candidates, key=lambda candidate: candidate.agreement)
@@ -98,7 +114,7 @@ def _computer_score_key(rounds: list[ScoredRound]) -> NumberKey | None:
         if number.value == total
     )
     place, count = hits.most_common(1)[0] if hits else (None, 0)
-    return place if count >= max(3, 0.8 * len(plain)) else None
+    return place if count >= max(MIN_SCORE_MATCHES, MIN_SCORE_SHARE * len(plain)) else None
 
 
 def _is_plain(hand: Codes) -> bool:
@@ -116,15 +132,6 @@ def _read(played: Round, split: Split) -> ScoredRound:
         stages.append((hand, shown))
     theirs = [*(card for card in played.dealt if card not in mine), *played.computer]
     return ScoredRound(played, stages, tuple(card.code for card in theirs))
-
-
-def _plain_hands_shown(records: list[list[ScoredRound]]) -> Iterator[bool]:
-    """Say for each of the human's plain hands whether its sum was on the screen."""
-    for hand, shown in (
-        stage for record in records for played in record for stage in played.stages
-    ):
-        if _is_plain(hand):
-            yield shown.shows(points(hand))
 
 
 def _is_scored(hand: Codes, shown: Screen) -> bool:

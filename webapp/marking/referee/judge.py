@@ -11,6 +11,7 @@ from webapp.marking.referee import card_rules, probes
 from webapp.marking.referee.discovery import NamedKeys, discover
 from webapp.marking.referee.hands import interpret
 from webapp.marking.referee.playing import (
+    AT_ONCE,
     Controls,
     GameRecord,
     OutOfTimeError,
@@ -19,12 +20,11 @@ from webapp.marking.referee.playing import (
 )
 from webapp.marking.referee.pots import Pots, find_pots, judge_pots
 from webapp.marking.referee.verdicts import RULES, RuleResult, RuleVerdict, unknown
-from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT, Command
 
 PHASE_LIMIT = 15  # Finding the keys may take this many time limits, and so may playing.
+RANDOM_TEST_LIMIT = PHASE_LIMIT / 2  # More of them, so that a slow program gets this test too.
 SECONDS_APART = 2.0  # Between the two runs that are compared, since `time(NULL)` counts seconds.
 TOO_SLOW = "The program is too slow to be tried on this in the time allowed."
-NO_NAMED_KEYS = NamedKeys()
 
 
 class Style(Enum):
@@ -32,12 +32,13 @@ class Style(Enum):
 
     CAREFUL = (9, 10, 11, 12)  # Never over 21, so every card is shown and the deck can be counted.
     RECKLESS = (17, 19, 22, 22)  # Often over 21.
-    TIMID = (2,)  # Loses, until the human's pot is empty.
+    TIMID = (AT_ONCE,)  # Loses, until the human's pot is empty.
     SHREWD = (15, 16, 16, 17)  # May win, until the computer's pot is empty.
 
 
 # Each game's style, and the most rounds that it has. The first batch is always played. The others
-# are played until `_is_settled` says that there is nothing more to learn.
+# are played until `_is_settled` says that there is nothing more to learn. 16 rounds use
+# up a deck, 26 go well beyond it, and over 100 give a pot the time to run out.
 FIRST_BATCH = (
     (Style.CAREFUL, 26),
     (Style.RECKLESS, 16),
@@ -47,15 +48,8 @@ FIRST_BATCH = (
 LATER_BATCHES = (((Style.SHREWD, 150), (Style.CAREFUL, 16), (Style.RECKLESS, 16)),) * 4
 
 
-def referee(
-    command: Command, named: NamedKeys = NO_NAMED_KEYS, time_limit: float = DEFAULT_TIME_LIMIT
-) -> list[RuleVerdict]:
-    """Return a verdict on each rule, or raise `CannotPlayError`."""
-    return judge_program(ProgramUnderTest(command, time_limit), named)
-
-
-def judge_program(program: ProgramUnderTest, named: NamedKeys = NO_NAMED_KEYS) -> list[RuleVerdict]:
-    """Do the same for a program that the caller has set up. Its `screens` get filled in."""
+def referee(program: ProgramUnderTest, named: NamedKeys) -> list[RuleVerdict]:
+    """Return a verdict on each rule, or raise `CannotPlayError`. Fills in `program.screens`."""
     phase = PHASE_LIMIT * program.time_limit
     program.deadline = time.monotonic() + phase
     program, controls = discover(program, named)
@@ -71,7 +65,7 @@ def judge_program(program: ProgramUnderTest, named: NamedKeys = NO_NAMED_KEYS) -
             _play(program, controls, records, declining)
         found |= _judged(records, controls, declining)[0]
         time.sleep(0 if program.clock else max(0, began + SECONDS_APART - time.monotonic()))
-        program.deadline += phase / 2  # So that a slow program gets this last test too.
+        program.deadline += RANDOM_TEST_LIMIT * program.time_limit
         found["random"] = probes.judge_random(earlier, *probes.first_cards(program, controls))
     if found["ending"].result is RuleResult.HELD and not records:
         found["ending"] = unknown("ending", TOO_SLOW)

@@ -14,12 +14,16 @@ from typing import NamedTuple
 from webapp.blackjack import BLACKJACK
 from webapp.common import files
 from webapp.marking.referee.screens import NOTATIONS, Display, Screen, SeenCard, points
-from webapp.marking.runner.runs import Command, Ending
+from webapp.marking.runner.runs import DEFAULT_TIME_LIMIT, Command, Ending
 from webapp.marking.runner.terminal import Terminal, open_terminal
 
 MAX_PAUSES = 14  # In a row, as when each of the computer's cards waits for Enter.
 KEPT_SCREENS, MAX_SCREEN_LENGTH = 8, 2500  # For the instructor to read.
 MAX_DRAWS = 12  # In one turn. Any twelve cards of one deck add up to more than 21.
+PROSE_WORDS = 5  # A line of the greeting with so many words is prose, whose cards are examples.
+MAX_CARD_GAP = 8  # Columns between two cards of a hand. The other hand is further away.
+MIN_COMPUTER_CARDS = 2  # In one turn, since no single card reaches the sum on which it stands.
+AT_ONCE = 2  # A sum to stand on that nearly every first card reaches.
 
 Split = Callable[[list[SeenCard]], list[SeenCard]]
 # Some programs deal first cards without being asked. The human's are then all of those, or the
@@ -40,7 +44,7 @@ class ProgramUnderTest:
     """A student's program, and what has been learnt about how to read its screens."""
 
     command: Command
-    time_limit: float  # For one answer.
+    time_limit: float = DEFAULT_TIME_LIMIT  # For one answer.
     deadline: float = 0  # By `time.monotonic`. After it, any read raises `OutOfTimeError`.
     notation: re.Pattern[str] = NOTATIONS[0]  # How it writes cards.
     # For each wait that does not look like a question, by its `question_id`: whether Enter alone
@@ -62,9 +66,8 @@ class ProgramUnderTest:
             try:
                 yield game
             finally:
-                self.screens[:] = max(
-                    self.screens, game.screens, key=lambda screens: len(set(screens))
-                )
+                if len(set(game.screens)) > len(set(self.screens)):
+                    self.screens[:] = game.screens
 
 
 class RunningGame:
@@ -75,10 +78,9 @@ class RunningGame:
         self._greeting_lines: frozenset[str] = frozenset()
         self.greeting = self.last = self._past_pauses(self._read())
         self.screens = [("", self.greeting.text[-MAX_SCREEN_LENGTH:])]
-        # A line of five words or more is prose, such as the rules. Its cards are only examples.
         lines = (line.strip() for line in self.greeting.text.split("\n"))
         self._greeting_lines = frozenset(
-            line for line in lines if len(re.findall(r"[^\W\d]{2,}", line)) >= 5
+            line for line in lines if len(re.findall(r"[^\W\d]{2,}", line)) >= PROSE_WORDS
         )
 
     @property
@@ -106,7 +108,7 @@ class RunningGame:
                 break
             more = self._answer("") or ([] if self.has_ended else self._answer(""))
             after = self._screen_of(frames + more)
-            is_progress = {card.code for card in after.cards} != {card.code for card in now.cards}
+            is_progress = after.codes != now.codes
             has_moved_on = is_progress or self.has_ended or after.question_id != now.question_id
             self._program.enter_moves_on.setdefault(now.question_id, has_moved_on)
             frames, now = frames + more, after
@@ -178,6 +180,11 @@ class Round:
         """Which cards those are."""
         return {card.code for card in self.cards}
 
+    @property
+    def end_excerpt(self) -> str:
+        """What its last screen showed, to be quoted."""
+        return self.end.excerpt if self.end else ""
+
 
 @dataclass
 class GameRecord:
@@ -208,7 +215,7 @@ def play_round(game: RunningGame, controls: Controls, before: Round, stands_on: 
     """Go on to a new round, draw until the sum is at least `stands_on`, and stand."""
     start = game.press(controls.go_on)
     # The last round's cards may still be in view. If just some are, they were dealt again.
-    is_left_over = before.codes <= {card.code for card in start.cards}
+    is_left_over = before.codes <= start.codes
     now = Round(start, new_cards(start, before.codes if is_left_over else set()))
     for _ in range(MAX_DRAWS):
         total = points(card.code for card in now.human)
@@ -249,6 +256,11 @@ def is_between_rounds(game: RunningGame, controls: Controls) -> bool:
     return game.last.question_id == controls.continue_question
 
 
+def is_surely_between_rounds(game: RunningGame, controls: Controls) -> bool:
+    """Say whether it does, with a question that cannot be the one about a card."""
+    return controls.questions_differ and is_between_rounds(game, controls)
+
+
 def _stand(game: RunningGame, now: Round, controls: Controls) -> None:
     """End the turn. Every new card is then the computer's."""
     now.end, now.has_stood = game.press(controls.stand), True
@@ -260,9 +272,7 @@ def _draw(game: RunningGame, now: Round, controls: Controls) -> bool:
     screen = game.press(controls.draw)
     fresh = new_cards(screen, now.codes)
     if not fresh:  # As after a reshuffle that brings a card of the table again.
-        if not (
-            game.has_ended or (controls.questions_differ and is_between_rounds(game, controls))
-        ):
+        if not (game.has_ended or is_surely_between_rounds(game, controls)):
             now.computer = new_cards(game.press(controls.stand), now.codes)
         return False
     mine = _next_in_hand(screen, fresh, now.human[-1].code if now.cards else "")
@@ -278,7 +288,7 @@ def _next_in_hand(screen: Screen, fresh: list[SeenCard], previous: str) -> SeenC
     """Tell the human's last card from the computer's: it lies after or below the one before."""
     for last in (card for card in screen.cards if card.code == previous):
         for card in fresh:
-            is_after = card.row == last.row and 0 < card.column - last.column <= 8
-            if is_after or (card.column == last.column and 0 < card.row - last.row <= 1):
+            is_after = card.row == last.row and 0 < card.column - last.column <= MAX_CARD_GAP
+            if is_after or (card.column == last.column and card.row == last.row + 1):
                 return card
     return fresh[0]

@@ -6,14 +6,33 @@ from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
 from webapp.blackjack import BLACKJACK
-from webapp.marking.referee.hands import Interpretation, ScoredRound, score_of
-from webapp.marking.referee.screens import NumberKey, SeenNumber, points
-from webapp.marking.referee.verdicts import Evidence, RuleVerdict, broken_if_repeated, held, unknown
+from webapp.cherries.rules import Winner
+from webapp.marking.referee.hands import Interpretation, ScoredRound, score_of, with_sum
+from webapp.marking.referee.screens import NumberKey, Numbers, SeenNumber, points
+from webapp.marking.referee.verdicts import (
+    MIN_SIGHTINGS,
+    Evidence,
+    RuleVerdict,
+    broken_if_repeated,
+    held,
+    unknown,
+)
 
-Samples = list[list[dict[NumberKey, SeenNumber]]]  # The numbers of each round of each game.
+Samples = list[list[Numbers]]  # The numbers of each round of each game.
 Pair = tuple[int, int]  # The human's pot, and the computer's.
 _HUMAN = re.compile(r"(?i)\b(human|you|your|yours|player|user)\b")
 _COMPUTER = re.compile(r"(?i)\b(computer|comp|cpu|dealer|house|machine)\b")
+
+RELIABLE_AGREEMENT = 0.8  # Two numbers that are not the pots hardly fit this well by chance.
+ROUNDS_PER_MISREADING = 25  # One wrong round in so many is more likely misread.
+# What a number must be like to be taken for a pot. Scores and counters of rounds are not.
+MIN_ROUNDS = 4  # In the game whose numbers are tried. A shorter one may have been cut off.
+MAX_CANDIDATES = 12  # Each pair of them is followed through every round, which takes time.
+MAX_GAP_AT_START = 8  # The pots begin equal, but are first read after a round or two.
+MIN_SUM_AT_START = 4  # Smaller numbers are more likely a menu's keys, or counters.
+MAX_STEP = 3  # In one round. It is more than 1, so that a pot that moves wrongly is still found.
+MIN_SHARE_SHOWN = 0.6  # Of the rounds. The screen after a bust or a tie may leave the pots out.
+MIN_SHARE_OF_SMALL_STEPS = 0.95  # Less than 1, since a screen may be misread.
 
 
 @dataclass
@@ -36,7 +55,7 @@ class Pots:
     @property
     def is_reliable(self) -> bool:
         """Whether they fit well enough for a verdict on another rule to rest on them."""
-        return self.agreement > 0.8
+        return self.agreement > RELIABLE_AGREEMENT
 
 
 def find_pots(interpretation: Interpretation) -> Pots | None:
@@ -60,33 +79,27 @@ def judge_pots(pots: Pots | None, interpretation: Interpretation) -> RuleVerdict
     if pots is None or not interpretation.is_trusted:
         return unknown("pots", "The two pots and the scores could not all be found on the screen.")
     if pots.against and not pots.knows_owners:
-        return unknown(
-            "pots", "The pots do not follow the scores, but whose is whose is not clear."
-        )
-    # One or two among very many rounds are more likely misread than wrong.
-    if len(pots.against) > (pots.wins + pots.losses) / 25 and (
-        verdict := broken_if_repeated("pots", pots.against)
-    ):
+        why = "The pots do not follow the scores, but whose is whose is not clear."
+        return unknown("pots", why)
+    is_rare = len(pots.against) <= (pots.wins + pots.losses) / ROUNDS_PER_MISREADING
+    if not is_rare and (verdict := broken_if_repeated("pots", pots.against)):
         return verdict
-    if min(pots.wins, pots.losses) >= 2 and not pots.against:
+    if min(pots.wins, pots.losses) >= MIN_SIGHTINGS and not pots.against:
         return held("pots", f"{pots.wins} wins and {pots.losses} losses each moved one cherry.")
     return unknown("pots", "Too few wins and losses could be read beyond doubt.")
 
 
-def _numbers(scored: ScoredRound, from_end: bool) -> dict[NumberKey, SeenNumber]:
+def _numbers(scored: ScoredRound, from_end: bool) -> Numbers:
     """Return the numbers at a round's start or at its end."""
     if not from_end:
         return scored.played.start.numbers_from_top
     return scored.played.end.numbers_from_bottom if scored.played.end else {}
 
 
-def _pair(
-    numbers: dict[NumberKey, SeenNumber], human: NumberKey, computer: NumberKey
-) -> Pair | None:
+def _pair(numbers: Numbers, human: NumberKey, computer: NumberKey) -> Pair | None:
     """Return the values of two numbers, if both are on the screen."""
-    return (
-        (numbers[human].value, numbers[computer].value) if {human, computer} <= {*numbers} else None
-    )
+    are_shown = human in numbers and computer in numbers
+    return (numbers[human].value, numbers[computer].value) if are_shown else None
 
 
 def _likely_pairs(samples: Samples) -> Iterator[tuple[NumberKey, NumberKey, bool]]:
@@ -94,49 +107,43 @@ def _likely_pairs(samples: Samples) -> Iterator[tuple[NumberKey, NumberKey, bool
 
     Each comes as the human's key, the computer's, and whether it is sure which is whose.
     """
-    first = next((record[0] for record in samples if len(record) > 3), {})
+    first = next((record[0] for record in samples if len(record) >= MIN_ROUNDS), {})
     steady = [key for key in first if first[key].value > 0 and _changes_like_a_pot(samples, key)]
-    for one, other in combinations(steady[:12], 2):
-        if (
-            abs(first[one].value - first[other].value) > 8
-            or first[one].value + first[other].value < 4
-        ):
+    for one, other in combinations(steady[:MAX_CANDIDATES], 2):
+        start = first[one].value, first[other].value
+        if max(start) - min(start) > MAX_GAP_AT_START or sum(start) < MIN_SUM_AT_START:
             continue
-        pairs = [
-            pair for record in samples for played in record if (pair := _pair(played, one, other))
-        ]
-        is_balanced = len({sum(pair) for pair in pairs}) == 1 < len(set(pairs))
+        pairs = {pair for game in samples for each in game if (pair := _pair(each, one, other))}
+        is_balanced = len({sum(pair) for pair in pairs}) == 1 < len(pairs)
         for human, computer in ((one, other), (other, one)):
-            is_labelled = _belongs(first[human], _HUMAN, _COMPUTER) and _belongs(
-                first[computer], _COMPUTER, _HUMAN
-            )
-            is_contradicted = _belongs(first[human], _COMPUTER, _HUMAN) or _belongs(
-                first[computer], _HUMAN, _COMPUTER
-            )
-            is_left = (
-                first[human].row == first[computer].row
-                and first[human].column < first[computer].column
-            )
-            is_right = first[human].row == first[computer].row and not is_left
-            if is_labelled or (is_balanced and not is_contradicted and not is_right):
+            owners = _owner_of(first[human]), _owner_of(first[computer])
+            is_labelled = owners == (Winner.HUMAN, Winner.COMPUTER)
+            is_contradicted = owners[0] is Winner.COMPUTER or owners[1] is Winner.HUMAN
+            is_beside = first[human].row == first[computer].row
+            is_left = is_beside and first[human].column < first[computer].column
+            if is_labelled or (is_balanced and not is_contradicted and (is_left or not is_beside)):
                 yield human, computer, is_labelled or is_left
 
 
-def _belongs(number: SeenNumber, side: re.Pattern[str], other_side: re.Pattern[str]) -> bool:
-    """Say whether a number's label names one side, and not the other."""
-    return bool(side.search(number.label)) and not other_side.search(number.label)
+def _owner_of(number: SeenNumber) -> Winner | None:
+    """Return the side that a number's label names, unless it names both or neither."""
+    is_humans, is_computers = (bool(side.search(number.label)) for side in (_HUMAN, _COMPUTER))
+    if is_humans == is_computers:
+        return None
+    return Winner.HUMAN if is_humans else Winner.COMPUTER
 
 
 def _changes_like_a_pot(samples: Samples, key: NumberKey) -> bool:
     """Say whether a number is nearly always there, and changes as little as a pot does."""
     steps = [
-        abs(after[key].value - before[key].value) <= 3
+        abs(after[key].value - before[key].value) <= MAX_STEP
         for record in samples
         for before, after in pairwise(record)
         if key in before and key in after
     ]
     rounds = sum(max(0, len(record) - 1) for record in samples)
-    return len(steps) >= 0.6 * rounds and sum(steps) >= 0.95 * len(steps)
+    is_usually_shown = len(steps) >= MIN_SHARE_SHOWN * rounds
+    return is_usually_shown and sum(steps) >= MIN_SHARE_OF_SMALL_STEPS * len(steps)
 
 
 def _followed(pots: Pots, interpretation: Interpretation) -> Pots:
@@ -157,10 +164,10 @@ def _count_round(pots: Pots, scored: ScoredRound, before: Pair, after: Pair) -> 
     is_right = after == (before[0] + gain, before[1] - gain)
     sums = points(scored.human), points(scored.computer)
     evidence = Evidence(
-        f"With the human on {sums[0]} ({' '.join(scored.human)}) and the computer on {sums[1]} "
-        f"({' '.join(scored.computer)}), the pots went from {before[0]} and {before[1]} "
+        f"With the human on {with_sum(scored.human)} and the computer on "
+        f"{with_sum(scored.computer)}, the pots went from {before[0]} and {before[1]} "
         f"to {after[0]} and {after[1]}.",
-        scored.played.end.excerpt if scored.played.end else "",
+        scored.played.end_excerpt,
     )
     if max(sums) <= BLACKJACK:
         if not is_right:

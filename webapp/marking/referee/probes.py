@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from webapp.cherries.rules import Winner
-from webapp.marking.referee.discovery import NO_KEYS, NamedKeys, candidates
+from webapp.marking.referee.discovery import COMMONEST, NO_KEYS, NamedKeys, candidates
 from webapp.marking.referee.playing import (
+    AT_ONCE,
+    MIN_COMPUTER_CARDS,
     Controls,
     GameRecord,
     ProgramUnderTest,
     RunningGame,
     is_between_rounds,
-    new_cards,
+    is_surely_between_rounds,
     play_first_round,
     play_round,
 )
@@ -18,7 +20,9 @@ from webapp.marking.referee.pots import Pots
 from webapp.marking.referee.verdicts import Evidence, RuleResult, RuleVerdict, broken, held, unknown
 
 NONSENSE = ("z", "7", "zz z")
-MIN_CARDS_COMPARED = 6
+MIN_CARDS_COMPARED = 6  # Two shuffled decks hardly ever begin with so many equal cards.
+NEARLY_EMPTY = 1  # The pots may be shown last before the final cherry moves.
+QUOTED_CHARACTERS, QUOTED_CARDS = 60, 4  # Of a question, and of a deal, in the evidence.
 
 
 def try_declining(program: ProgramUnderTest, controls: Controls, named: NamedKeys) -> RuleVerdict:
@@ -26,14 +30,11 @@ def try_declining(program: ProgramUnderTest, controls: Controls, named: NamedKey
     with program.start() as game:
         play_first_round(game, controls)
         offered = [*game.last.offered_keys, *map(str.lower, game.last.offered_keys), named.quit]
-        keys = [
-            key
-            for key in candidates(game.last, named.quit, NO_KEYS)
-            if key.lower() != controls.go_on.lower()
-        ]
+        likely = candidates(game.last, named.quit, NO_KEYS)
+        keys = [key for key in likely if key.lower() != controls.go_on.lower()]
         playing = game.press(controls.go_on).question_id
     on_offer = [key for key in keys if key in offered]
-    keys = [key for key in on_offer if len(key) == 1] or on_offer or keys[:5]
+    keys = [key for key in on_offer if len(key) == 1] or on_offer or keys[:COMMONEST]
     went_on = []
     for key in keys:
         with program.start() as game:
@@ -78,8 +79,8 @@ def winners_by_empty_pot(records: list[GameRecord], pots: Pots | None) -> set[Wi
     winners = set()
     for record, series in zip(records, pots.series if pots else (), strict=False):
         known = [pair for pair in series if pair]
-        if record.has_exited and known and min(known[-1]) <= 1:
-            winners.add(Winner.COMPUTER if known[-1][0] <= 1 else Winner.HUMAN)
+        if record.has_exited and known and min(known[-1]) <= NEARLY_EMPTY:
+            winners.add(Winner.COMPUTER if known[-1][0] <= NEARLY_EMPTY else Winner.HUMAN)
     return winners
 
 
@@ -117,20 +118,19 @@ def _nonsense(
     with program.start() as game:
         known = play_first_round(game, controls).codes
         if about_card:
-            known |= {card.code for card in game.press(controls.go_on).cards}
+            known |= game.press(controls.go_on).codes
         asked = game.last
         if game.has_ended or typed in asked.offered_keys:
             return
-        shown, where = game.press(typed), f"After {typed!r} at “{asked.question.strip()[-60:]}”"
+        where = f"After {typed!r} at “{asked.question.strip()[-QUOTED_CHARACTERS:]}”"
+        shown = game.press(typed)
         if game.has_ended:
             yield Evidence(f"{where}: {game.failure or 'It ended.'}", shown.excerpt)
-        elif new_cards(shown, known):
+        elif shown.codes - known:
             yield Evidence(f"{where}, it went on and dealt a card.", shown.excerpt)
         elif not about_card:
             yield _after_nonsense_between_rounds(game, controls, known, where)
-        elif new_cards(game.press(controls.stand), known) or (
-            controls.questions_differ and is_between_rounds(game, controls)
-        ):
+        elif game.press(controls.stand).codes - known or is_surely_between_rounds(game, controls):
             yield None
 
 
@@ -139,11 +139,11 @@ def _after_nonsense_between_rounds(
 ) -> Evidence | None:
     """See whether a round has begun: then the key to stand brings the computer's cards."""
     shown = game.last
-    if controls.questions_differ and is_between_rounds(game, controls):
+    if is_surely_between_rounds(game, controls):
         return None
     if controls.stand.lower() == controls.go_on.lower():  # That key would begin a round itself.
         return None
-    if len(new_cards(game.press(controls.stand), known)) >= 2 and not game.has_ended:
+    if len(game.press(controls.stand).codes - known) >= MIN_COMPUTER_CARDS and not game.has_ended:
         return Evidence(f"{where}, it began a new round.", shown.excerpt)
     return None
 
@@ -154,7 +154,7 @@ def first_cards(program: ProgramUnderTest, controls: Controls) -> tuple[list[str
         now = play_first_round(game, controls)
         cards = [*now.computer]
         while len(cards) < MIN_CARDS_COMPARED and not game.has_ended and now.cards:
-            now = play_round(game, controls, now, 2)
+            now = play_round(game, controls, now, AT_ONCE)
             cards += now.cards
         return [card.code for card in cards], game.last.excerpt
 
@@ -165,4 +165,5 @@ def judge_random(earlier: list[str], later: list[str], screen: str) -> RuleVerdi
         return unknown("random", "Too few cards could be read to compare two runs.")
     if earlier == later:
         return broken("random", Evidence(f"Two runs both dealt {' '.join(earlier)}.", screen))
-    return held("random", f"One run began {' '.join(earlier[:4])}, another {' '.join(later[:4])}.")
+    one, other = (" ".join(cards[:QUOTED_CARDS]) for cards in (earlier, later))
+    return held("random", f"One run began {one}, another {other}.")

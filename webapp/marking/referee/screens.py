@@ -38,6 +38,13 @@ _KEY = re.compile(r"(?i)(?<=[(\[<])\w(?=[)\]>])|(?<![\w'])(?:\w|yes|no|hit|stand
 # Identifies a number on the screen by its label and its occurrence, counted from 0. So
 # ("score", 1) is the second number that follows the word Score.
 NumberKey = tuple[str, int]
+Numbers = dict[NumberKey, "SeenNumber"]
+
+MAX_REPLAYED = 20_000  # Characters kept in case a program starts to move the cursor: a few screens.
+EXCERPT_LINES = 30  # About what a student's terminal shows.
+QUESTION_LINES = 8  # Enough for a question with a menu above it.
+QUESTION_LETTERS = 10  # A line with fewer, such as "Choice:", asks nothing by itself.
+QUESTION_ID_LETTERS = 12  # Enough to tell questions apart. More could take in a changing remark.
 
 
 class SeenCard(NamedTuple):
@@ -81,7 +88,7 @@ class Display:
 
     def _shown(self, part: str) -> str:
         """Return new lines as they are, or the whole screen if the program moves the cursor."""
-        self._since_clear = self._since_clear[-20_000:] + part
+        self._since_clear = self._since_clear[-MAX_REPLAYED:] + part
         if self._screen is None and not _CURSOR_MOVE.search(part):
             return as_displayed(part.replace("\r", "")).expandtabs()
         unseen = part if self._screen else self._since_clear
@@ -111,7 +118,8 @@ class Screen:
     def excerpt(self) -> str:
         """The end of what was shown, to be quoted."""
         with_cards = [frame for frame in self.frames if self.notation.search(frame)]
-        return "\n".join((with_cards or self.frames or [""])[-1].strip("\n").split("\n")[-30:])
+        last = (with_cards or self.frames or [""])[-1]
+        return "\n".join(last.strip("\n").split("\n")[-EXCERPT_LINES:])
 
     @cached_property
     def cards(self) -> list[SeenCard]:
@@ -123,6 +131,11 @@ class Screen:
             for found in self.notation.finditer(line)
         ]
 
+    @property
+    def codes(self) -> set[str]:
+        """Which cards those are."""
+        return {card.code for card in self.cards}
+
     @cached_property
     def numbers(self) -> list[SeenNumber]:
         """The numbers that are no part of a card."""
@@ -132,17 +145,17 @@ class Screen:
             for found in re.finditer(r"(\D*?)((?<![\w-])-\d{1,6}|\d{1,6})", line[:COLUMNS])
         ]
 
-    def shows(self, *values: int) -> bool:
-        """Say whether any of some numbers is on the screen."""
-        return any(number.value in values for number in self.numbers)
+    def shows(self, value: int) -> bool:
+        """Say whether a number is on the screen."""
+        return any(number.value == value for number in self.numbers)
 
     @cached_property
-    def numbers_from_top(self) -> dict[NumberKey, SeenNumber]:
+    def numbers_from_top(self) -> Numbers:
         """The numbers by their keys, with occurrences counted from the top."""
         return _by_key(self.numbers)
 
     @cached_property
-    def numbers_from_bottom(self) -> dict[NumberKey, SeenNumber]:
+    def numbers_from_bottom(self) -> Numbers:
         """The numbers by their keys, with occurrences counted from the bottom."""
         return _by_key(reversed(self.numbers))
 
@@ -150,10 +163,10 @@ class Screen:
     def question(self) -> str:
         """The last line. A short one, such as "> ", is taken with the menu above it."""
         taken: list[str] = []
-        for line in reversed(self.text.split("\n")[-8:]):
+        for line in reversed(self.text.split("\n")[-QUESTION_LINES:]):
             is_menu = re.match(r"\W*\w\s*[-.:=)\]]", line) or "?" in line
             so_far = "".join(taken)
-            if "?" in so_far or (len(re.sub(r"[\W\d]", "", so_far)) >= 10 and not is_menu):
+            if "?" in so_far or (len(_letters_in(so_far)) >= QUESTION_LETTERS and not is_menu):
                 break
             if line.strip():
                 taken.append(line)
@@ -163,7 +176,7 @@ class Screen:
     def question_id(self) -> str:
         """The question's last few letters, which stay the same each time that it is asked."""
         asking = self.question.rpartition("?")
-        return "".join(re.sub(r"[\W\d]", "", part.lower())[-12:] for part in asking)
+        return "".join(_letters_in(part.lower())[-QUESTION_ID_LETTERS:] for part in asking)
 
     @cached_property
     def offered_keys(self) -> list[str]:
@@ -172,7 +185,12 @@ class Screen:
         return sorted(dict.fromkeys(keys), key=len)
 
 
-def _by_key(numbers: Iterable[SeenNumber]) -> dict[NumberKey, SeenNumber]:
+def _letters_in(text: str) -> str:
+    """Return a text without its digits, spaces and punctuation."""
+    return re.sub(r"[\W\d]", "", text)
+
+
+def _by_key(numbers: Iterable[SeenNumber]) -> Numbers:
     """Give each number its key."""
     seen: Counter[str] = Counter()
     keyed = {}

@@ -23,6 +23,8 @@ NOT_CHECKED = (
     "announced as the winner, what a tie does, and how neat the screens are."
 )
 
+MIN_SIGHTINGS = 2  # What is seen only once settles no rule, since one screen may have been misread.
+
 
 class CannotPlayError(Exception):
     """No way to play the program was found."""
@@ -82,12 +84,9 @@ def broken(name: str, evidence: Evidence) -> RuleVerdict:
 
 
 def broken_if_repeated(name: str, against: Sequence[Evidence]) -> RuleVerdict | None:
-    """Weigh the evidence against a rule: none gives None, one piece unknown, and more broken.
-
-    A single piece is not enough, because the referee may have misread one screen.
-    """
+    """Weigh the evidence against a rule: none gives None, one piece unknown, and more broken."""
     distinct = [*dict.fromkeys(against)]
-    if len(distinct) == 1:
+    if 0 < len(distinct) < MIN_SIGHTINGS:
         sentence = f"Seen so rarely that it may have been misread: {distinct[0].sentence}"
         return RuleVerdict(name, RuleResult.UNKNOWN, sentence, distinct[0].screen)
     return broken(name, distinct[0]) if distinct else None
