@@ -8,7 +8,6 @@ import time
 import zipfile
 from pathlib import Path
 
-import msgspec
 import pytest
 
 from tests.support.advisors import edited
@@ -130,6 +129,14 @@ def test_an_edited_mark_of_a_folder_without_format_reaches_the_page_too(tmp_path
     assert page_of(out, "twocards").select_one(".figure").text == "50 / 100"
 
 
-def test_a_remark_that_version_1_stored_as_a_sentence_is_still_read():
-    stored = '"It prints part of the dialogue on standard error. A terminal shows that."'
-    assert msgspec.json.decode(stored, type=Remark) is Remark.ON_STANDARD_ERROR
+def test_a_remark_that_version_1_stored_as_a_sentence_is_still_shown(tmp_path):
+    out = copied("results-format-1", tmp_path)
+    stored = json.loads((out / "mark-results.json").read_text())
+    for findings in (record["findings"] for record in stored["records"]):
+        (program,) = json.loads(findings["programs"])
+        program["grade"][4] = ["Its prompts came late.", "It prints errors.", "The program hung."]
+        findings["programs"] = json.dumps([program])
+    (out / "mark-results.json").write_text(json.dumps(stored))
+    Tab(out).finish_files()
+    notes = [note.text for note in page_of(out, "twocards").select(".note")]
+    assert notes == [remark.sentence for remark in Remark]

@@ -32,7 +32,7 @@ def yard():
 def build_and_run(builder, source, seconds):
     sources = {PurePosixPath("a.c"): source}
     with tempfile.TemporaryDirectory(dir=builder.compat.parent) as folder:
-        build = builder.build(projects_in(sources)[0], sources, Path(folder))
+        build = builder.build(projects_in(sources)[0], sources, Path(folder), {})
         run = build.command and run_piped(build.command, "", seconds)
         return (run.failure or run.all_printed.output.decode()) if run else build.compiler_error
 

@@ -79,14 +79,11 @@ def endings_for(sources: Sources) -> Sources:
 def call_functions(command: Command, source: SourceReport) -> list[FunctionResult]:
     """Test the functions of the level that a report is about."""
     places = (FUNCTIONS.index((key_of(function), function)) for function in source.level.functions)
-    run = run_piped(
-        command.with_variable("BLACKJACK_FUNCTIONS", "".join(map(str, places))), "", TIME_LIMIT
-    )
+    command = command.with_variable("BLACKJACK_FUNCTIONS", "".join(map(str, places)))
+    printed = run_piped(command, "", TIME_LIMIT).all_printed.output.decode(errors="replace")
     calls = {
         int(number): ([*CallOutcome][int(outcome)], sentence)
-        for number, outcome, sentence in _LINE.findall(
-            run.all_printed.output.decode(errors="replace")
-        )
+        for number, outcome, sentence in _LINE.findall(printed)
     }
     return [
         _summed_up(check, [*_calls_of(function, calls)])

@@ -23,19 +23,9 @@ from webapp.marking.advisor import functions
 from webapp.marking.advisor.grading import Grade, Grader, GradingOptions
 from webapp.marking.advisor.one_case import CaseResult
 from webapp.marking.advisor.result import AdvisorResult, summary_of
-from webapp.marking.advisor.skills import (
-    SkillOutcome,
-    SkillResult,
-    skills_shown,
-)
+from webapp.marking.advisor.skills import SkillOutcome, SkillResult, skills_shown
 from webapp.marking.advisor.suggestion import DEFAULT_RUBRIC, skill_scores, suggested_mark
-from webapp.marking.assignment import (
-    Assessment,
-    BuiltProgram,
-    MarkingPolicy,
-    Rubric,
-    Status,
-)
+from webapp.marking.assignment import Assessment, BuiltProgram, MarkingPolicy, Rubric, Status
 from webapp.marking.runner.runs import Command
 
 
@@ -98,11 +88,8 @@ class AdvisorAssignment:
                 scores=skill_scores(best, rubric),
             )
         reason = f"It is right at the {best.level} level"
-        reason += (
-            f", except for {counted(len(best.wording_mistakes), 'wording slip')}"
-            if best.wording_mistakes
-            else ""
-        )
+        if slips := len(best.wording_mistakes):
+            reason += f", except for {counted(slips, 'wording slip')}"
         if doubt := _reason_for_review(best, ranked[1:]):
             found = replace(found, reason=f"{reason}; {doubt}.", suggested=mark)
             return _with_best_suggestion(found, ranked, policy, rubric)

@@ -39,12 +39,6 @@ class Remark(StrEnum):
         """How it is shown."""
         return _SENTENCES[self]
 
-    @classmethod
-    def _missing_(cls, value: object) -> "Remark | None":
-        """Read a remark of version 1.0.0, which stored whole sentences, by its first two words."""
-        starts = ("Its prompts", "It prints", "The program")
-        return dict(zip(starts, cls, strict=True)).get(" ".join(str(value).split()[:2]))
-
 
 _SENTENCES = {
     Remark.BUFFERED: (

@@ -9,12 +9,7 @@ from webapp.marking.advisor.functions import FunctionResult
 from webapp.marking.advisor.grading import Grade
 from webapp.marking.advisor.mistakes import Mistake, MistakeKind
 from webapp.marking.advisor.one_case import Remark
-from webapp.marking.advisor.skills import (
-    SkillOutcome,
-    SkillResult,
-    skills_shown,
-    was_recited,
-)
+from webapp.marking.advisor.skills import SkillOutcome, SkillResult, skills_shown, was_recited
 
 
 class GradeSummary(NamedTuple):

@@ -7,16 +7,17 @@ features are looked at first. So if a jack and a queen give a wrong total, court
 and a wrong total for an ace and a jack does not also cost the points for aces.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from enum import Enum, StrEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
 from webapp.advisor import playback
-from webapp.advisor.assignment import ANOTHER_GAME, CARD, DEALER_TOTAL, Answer, Level
+from webapp.advisor.assignment import ANOTHER_GAME, CARD, DEALER_TOTAL, Level
 from webapp.advisor.playback import Turn
 from webapp.advisor.program import OPENING_CARDS, YES
 from webapp.blackjack import ACE
+from webapp.checker.cases import scripted
 from webapp.checker.comparison import Difference, LineKind, guess_line
 from webapp.handout.function_tests import Skill
 from webapp.marking.advisor.mistakes import MistakeKind, diagnosed
@@ -112,12 +113,10 @@ def _judged(skill: Skill, wrong: dict[Feature, str], right: list[set[Feature]]) 
         return SkillResult(skill, SkillOutcome.WRONG, evidence[0])
     if features <= set().union(*right):
         count = sum(not features.isdisjoint(step) for step in right)
-        return SkillResult(
-            skill, SkillOutcome.EARNED, f"It went right in {count} steps of the cases."
-        )
-    return SkillResult(
-        skill, SkillOutcome.NOT_TRIED, "Another mistake or a crash always came first."
-    )
+        why = f"It went right in {count} steps of the cases."
+        return SkillResult(skill, SkillOutcome.EARNED, why)
+    why = "Another mistake or a crash always came first."
+    return SkillResult(skill, SkillOutcome.NOT_TRIED, why)
 
 
 def _is_recited(results: list[CaseResult]) -> bool:
@@ -141,7 +140,8 @@ def _steps_of(level: Level, result: CaseResult) -> Iterator[_Step]:
         if diagnosis.kind is not MistakeKind.WORDING
     }
     # The report's turns follow the program where it has a choice. A pass may have needed no report.
-    turns = _turns_after(level, result.case.answers) if result.has_passed else result.report.turns
+    player = scripted(" ".join(result.case.answers))
+    turns = playback.run(level, player) if result.has_passed else result.report.turns
     is_later_game = is_spoilt = False
     for count, (asked, turn) in enumerate(pairwise(turns), 1):
         if asked.question is ANOTHER_GAME and asked.answer and asked.answer.number == YES:
@@ -153,20 +153,9 @@ def _steps_of(level: Level, result: CaseResult) -> Iterator[_Step]:
             difference, summary = faults[count]
             evidence = f"After the input {' '.join(result.case.answers[:count])}: {summary}"
             blame = _blame(difference, turn, features)
+            cause = difference.failure and difference.failure.cause
+            yield _Step(features | {blame}, blame, evidence, cause)
             is_spoilt = True
-            yield _Step(
-                features | {blame}, blame, evidence, difference.failure and difference.failure.cause
-            )
-
-
-def _turns_after(level: Level, answers: Sequence[str]) -> list[Turn]:
-    """Return what the model answer does with some answers."""
-    waiting = [*reversed(answers)]
-
-    def player(turn: Turn) -> Answer | None:
-        return turn.question.read(waiting.pop()) if turn.question and waiting else None
-
-    return playback.run(level, player)
 
 
 def _features_of(asked: Turn, turn: Turn) -> set[Feature]:

@@ -5,16 +5,8 @@ from types import MappingProxyType
 
 from webapp.handout.function_tests import Skill
 from webapp.marking.advisor.result import AdvisorResult
-from webapp.marking.advisor.skills import (
-    SkillOutcome,
-    SkillResult,
-    dialogue_skills,
-)
-from webapp.marking.assignment import (
-    MarkingPolicy,
-    Rubric,
-    SkillScore,
-)
+from webapp.marking.advisor.skills import SkillOutcome, SkillResult, dialogue_skills
+from webapp.marking.assignment import MarkingPolicy, Rubric, SkillScore
 
 # The assignment gives no points for its parts, so these are our own. rubric.csv can change them.
 DEFAULT_RUBRIC: Rubric = MappingProxyType(
@@ -48,16 +40,10 @@ def skill_scores(result: AdvisorResult, rubric: Rubric) -> list[SkillScore]:
         SkillResult(skill, SkillOutcome.EARNED, "It went right in every case.")
         for skill in dialogue_skills(result.grade.level)
     ]
-    scores = [
-        SkillScore(
-            skill,
-            rubric[skill] if outcome is SkillOutcome.EARNED else 0,
-            rubric[skill],
-            outcome,
-            why,
-        )
-        for skill, outcome, why in skills
-    ]
+    scores = []
+    for skill, outcome, why in skills:
+        earned = rubric[skill] if outcome is SkillOutcome.EARNED else 0
+        scores.append(SkillScore(skill, earned, rubric[skill], outcome, why))
     return [*scores, _score_of_functions(result, rubric[Skill.FUNCTIONS])]
 
 

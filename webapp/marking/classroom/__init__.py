@@ -14,5 +14,5 @@
 
 `state.py` puts these answers together, for the review pages too, and `folder.py` writes the files
 without harm to any others. `tables.py` reads and writes CSV, `templates.py` makes HTML, and
-`legacy.py` opens the folders of earlier versions.
+`legacy.py` and `legacy_result.py` open the folders of earlier versions.
 """

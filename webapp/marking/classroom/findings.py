@@ -75,9 +75,8 @@ def _sandbox_for(results: ClassResults, folder: Path) -> tuple[Sandbox, list[str
     except SetupError:
         if not results.allows_no_sandbox:
             raise
-        return Sandbox(), [
-            "There is no sandbox, so --no-sandbox was used again, as for this folder before."
-        ]
+        warning = "There is no sandbox, so --no-sandbox was used again, as for this folder before."
+        return Sandbox(), [warning]
     if sys.platform == "linux" and os.geteuid() == 0 and sandbox.user is None:
         return sandbox, ["The sandbox ran as root, because it could not switch to the user nobody."]
     return sandbox, []
@@ -105,10 +104,9 @@ def findings_for(
         raise  # This would hit every student, so the instructor must put it right.
     except Exception as error:  # Such as a file's name that this system does not allow.
         if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
-            raise SetupError("The temporary folder is full. Make room, or set TMPDIR.") from error
-        found.problem = (
-            f"It could not be marked by machine ({type(error).__name__}: {error!s:.100})."
-        )
+            raise  # A full disk would hit every student too. `workspace` says what to do.
+        cause = f"{type(error).__name__}: {error!s:.100}"
+        found.problem = f"It could not be marked by machine ({cause})."
         found.may_be_our_fault = True
     return found
 

@@ -77,11 +77,8 @@ class ResultsFolder:
     def require_writable(self) -> None:
         """Raise `SetupError` now if writing would fail later."""
         nearest = next(path for path in (self.path, *self.path.absolute().parents) if path.exists())
-        try:
-            with tempfile.TemporaryDirectory(dir=nearest, prefix=_DRAFT) as name:
-                Path(name, "trial").write_bytes(b"trial")
-        except OSError as error:
-            raise SetupError(f"Cannot write to {self.path} ({error.strerror}).") from error
+        with self._draft(nearest) as draft:
+            (draft / "trial").write_bytes(b"trial")
 
     def require_free(self, names: Iterable[str], own: Mapping[str, str]) -> None:
         """Refuse to go on if a file that `mark` did not write has one of some names."""
@@ -148,10 +145,10 @@ class ResultsFolder:
             (draft / name).replace(target)
 
     @contextmanager
-    def _draft(self) -> Iterator[Path]:
-        """Yield a new hidden folder, and remove whatever is left of it."""
+    def _draft(self, parent: Path | None = None) -> Iterator[Path]:
+        """Yield a new hidden folder, by default in this one, and remove whatever is left of it."""
         try:
-            with tempfile.TemporaryDirectory(dir=self.path, prefix=_DRAFT) as name:
+            with tempfile.TemporaryDirectory(dir=parent or self.path, prefix=_DRAFT) as name:
                 yield Path(name)
         except OSError as error:
             raise SetupError(f"Cannot write to {self.path} ({error.strerror}).") from error

@@ -2,55 +2,43 @@
 
 A folder without a format number has only its reports. So the rows come from marks.csv, the options
 and the names of the pages from class.html, and the roster from gradebook.csv. A folder of format 1
-may lack some later fields.
+may lack some later fields, or hold them in another form.
 """
 
 import hashlib
 import html
+import json
 import re
 import zipfile
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
-import msgspec
-
 from webapp.common.errors import SetupError
 from webapp.common.files import as_utf8_path
+from webapp.marking.advisor.one_case import Remark
 from webapp.marking.assignment import MarkingPolicy, Status
 from webapp.marking.classroom import tables
+from webapp.marking.classroom.legacy_result import LegacyResult
 from webapp.marking.classroom.reports import ARCHIVE, COLUMNS, FEEDBACK, GRADEBOOK, MARKS, OVERVIEW
-from webapp.marking.classroom.results import ClassResults, LegacyResult, Record
+from webapp.marking.classroom.results import TESTS_VERSION, ClassResults, Record
 from webapp.marking.classroom.roster import Roster, Student, parse_roster
+from webapp.marking.classroom.rows import StudentRow
 from webapp.marking.classroom.submissions import Sender, Site
 from webapp.marking.classroom.unpacking import Work
 
 _TITLE = "<title>The class · Blackjack Lab</title>"
 _EDITED = "edited"  # In place of a hash, this has a file copied before it is replaced.
 _LINK = re.compile(r'<a href="feedback/([^"/]+)">([^<]*)</a>')
-
-
-@dataclass
-class _OldSender:
-    """Versions up to 1.1.0 stored Canvas's id for one file, and no file's name."""
-
-    file_id: str = ""
-
-
-@dataclass
-class _OldRecord:
-    """The part of a record that holds that id."""
-
-    sender: _OldSender
-
-
-@dataclass
-class _OldResults:
-    """The part of the results that holds those ids."""
-
-    records: list[_OldRecord]
+# Version 1.0.0 stored each remark as a whole sentence, which began with these two words.
+_REMARKS = {
+    "Its prompts": Remark.BUFFERED,
+    "It prints": Remark.ON_STANDARD_ERROR,
+    "The program": Remark.CASES_SKIPPED,
+}
 
 
 def complete(results: ClassResults, stored: Path) -> None:
@@ -60,12 +48,38 @@ def complete(results: ClassResults, stored: Path) -> None:
         for student in results.roster.students:
             if student.id in results.decisions:
                 results.decisions[student.id].site_grades[student.id] = student.grade
-    old_records = msgspec.json.decode(stored.read_bytes(), type=_OldResults).records
+    old_records = json.loads(stored.read_bytes()).get("records", [])
     for record, old in zip(results.records, old_records, strict=True):
-        if old.sender.file_id:
+        if file_id := old["sender"].get("file_id"):  # Canvas's id for one file, without its name.
             first = min([*record.work.sources, *record.work.others], default="")
             name = "unpacked.zip" if "/" in first else first
-            record.sender = replace(record.sender, canvas_files=((old.sender.file_id, name),))
+            record.sender = replace(record.sender, canvas_files=((file_id, name),))
+        if record.findings and record.findings.tests_version < TESTS_VERSION:
+            with suppress(ValueError, TypeError):  # Assessing them reports any damage.
+                record.findings.programs = _with_todays_remarks(record.findings.programs)
+
+
+def _with_todays_remarks(stored: str) -> str:
+    """Replace the sentences in some programs' results. They are the fifth field of a grade."""
+    programs = json.loads(stored)
+    for program in programs:
+        match program:
+            case {"grade": [_, _, _, _, list(remarks), *_]}:
+                remarks[:] = [_REMARKS.get(" ".join(str(old).split()[:2]), old) for old in remarks]
+    return json.dumps(programs)
+
+
+def notes_on_changes(before: StudentRow, after: StudentRow) -> Iterator[str]:
+    """Ask for files that the first version refused, since it did not keep them."""
+    findings = before.record and before.record.findings
+    if after.record and after.record.work.problem and findings and not findings.tests_version:
+        yield f"An earlier version could not read the files of {after.name}. Give them again."
+
+
+def standing_notes(results: ClassResults) -> Iterator[str]:
+    """Say so if some submissions are known only by their reports."""
+    if any(record.legacy for record in results.records):
+        yield "An earlier version kept no sources. To run today's tests, give the download again."
 
 
 def read_folder_without_format(folder: Path) -> ClassResults | None:
@@ -81,8 +95,8 @@ def read_folder_without_format(folder: Path) -> ClassResults | None:
     results = ClassResults("cherries" if "broken" in header else "advisor", _policy_in(overview))
     results.written = _own_files(folder, overview)
     pages = defaultdict(list)
-    for address, name in _LINK.findall(overview):
-        pages[html.unescape(name)].append(unquote(html.unescape(address)))
+    for page, name in _links_in(overview):
+        pages[name].append(page)
     old_results = [_result_of(row, pages[row[1]], folder, results) for row in rows]
     computed = {row[0]: old.first_mark for row, old in zip(rows, old_results, strict=True)}
     if any(old.first_mark != old.mark for old in old_results):
@@ -97,6 +111,12 @@ def read_folder_without_format(folder: Path) -> ClassResults | None:
         if old.status is not Status.MISSING or results.roster is None
     ]
     return results
+
+
+def _links_in(overview: str) -> Iterator[tuple[str, str]]:
+    """Yield the name of each page that the class page links to, with its student's name."""
+    for address, name in _LINK.findall(overview):
+        yield unquote(html.unescape(address)), html.unescape(name)
 
 
 def _sender_of(row: list[str], site: Site, page: str) -> Sender:
@@ -121,9 +141,7 @@ def _policy_in(overview: str) -> MarkingPolicy:
 def _own_files(folder: Path, overview: str) -> dict[str, str]:
     """Return the files that `mark` wrote. The zip shows what each page held at first."""
     names = [OVERVIEW, MARKS, ARCHIVE, *([GRADEBOOK] if "Nothing handed in: " in overview else [])]
-    names += [
-        f"{FEEDBACK}/{unquote(html.unescape(address))}" for address, _ in _LINK.findall(overview)
-    ]
+    names += [f"{FEEDBACK}/{page}" for page, _ in _links_in(overview)]
     paths = {name: folder / as_utf8_path(name) for name in names}
     contents = {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(folder / ARCHIVE) as archive:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from webapp.marking.assignment import Status
+from webapp.marking.classroom import legacy
 from webapp.marking.classroom.decisions import DECISIONS
 from webapp.marking.classroom.feedback import is_decided_alike, undeliverable
 from webapp.marking.classroom.gradebook import changes_in, needs_fresh_roster
@@ -21,9 +22,8 @@ def notes_on_changes(before: list[StudentRow], after: list[StudentRow]) -> Itera
     earlier = {row.id: row for row in before if row.record and not row.group_id}
     by_sender = {row.record.sender.key: row for row in earlier.values() if row.record}
     for row in (row for row in after if not row.group_id):
-        if not (
-            row.record and (old := earlier.get(row.id) or by_sender.get(row.record.sender.key))
-        ):
+        old = row.record and (earlier.get(row.id) or by_sender.get(row.record.sender.key))
+        if not old:
             continue
         was, now = (as_cell(each.assessment.mark) or "none" for each in (old, row))
         change = f"is still {now}." if was == now else f"was {was}, and is {now}."
@@ -31,9 +31,7 @@ def notes_on_changes(before: list[StudentRow], after: list[StudentRow]) -> Itera
             yield f"The files of {row.name} were replaced. The computed mark {change}"
         elif was != now:
             yield f"The computed mark of {row.name} {change}"
-        old_findings = old.record and old.record.findings
-        if row.record.work.problem and old_findings and not old_findings.tests_version:
-            yield f"An earlier version could not read the files of {row.name}. Give them again."
+        yield from legacy.notes_on_changes(old, row)
         if old.id != row.id and old.decision and old.decision == row.decision:
             yield f"The decision on {old.id} is now under the id {row.id}."
 
@@ -48,8 +46,7 @@ def standing_notes(state: ClassState, folder: Path) -> Iterator[str]:
             f"{DECISIONS} has text under no heading, in the rows of {', '.join(stray)}. If that is "
             "part of a comment, put the whole comment in double quotes."
         )
-    if any(record.legacy for record in state.results.records):
-        yield "An earlier version kept no sources. To run today's tests, give the download again."
+    yield from legacy.standing_notes(state.results)
     yield from _about_feedback(state)
     if roster := state.results.roster:
         yield from _about_replaced_grades(state.students)

@@ -5,7 +5,6 @@ field needs a default. Any other change needs a new FORMAT, and a step that conv
 `legacy.py` opens what earlier versions stored.
 """
 
-import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +17,7 @@ from webapp.common.errors import SetupError
 from webapp.marking.advisor.marks import AdvisorAssignment
 from webapp.marking.assignment import Assessment, Assignment, MarkingPolicy, Rubric, Status
 from webapp.marking.classroom.history import StoredDecision
+from webapp.marking.classroom.legacy_result import LegacyResult
 from webapp.marking.classroom.owners import Owners, owners_on
 from webapp.marking.classroom.roster import Roster, parse_roster
 from webapp.marking.classroom.submissions import Sender
@@ -48,32 +48,13 @@ class Findings:
 
 
 @dataclass
-class LegacyResult:
-    """A submission that a version without a format number has marked. Its files are not known."""
-
-    mark: float | None
-    level: str
-    status: Status
-    reason: str
-    extra_cells: list[str]
-    page: str  # The name of its feedback page.
-    html: str  # That page.
-
-    @property
-    def first_mark(self) -> float | None:
-        """The mark that was computed. Its page still has it, if marks.csv has been edited."""
-        found = re.search(r'class="figure">\s*([\d.]+) / 100', self.html)
-        return float(found[1]) if found else None if self.html else self.mark
-
-
-@dataclass
 class Record:
     """One submission."""
 
     sender: Sender
     work: Work
     findings: Findings | None = None  # None until it has been tested.
-    legacy: LegacyResult | None = None
+    legacy: LegacyResult | None = None  # In place of work and findings, from an early version.
     # The computed mark of each submission that it has replaced, by its fingerprint.
     earlier_work: dict[str, float] = field(default_factory=dict)
     is_added_by_hand: bool = False  # Whether it is late work that came from no download.
@@ -116,10 +97,8 @@ class ClassResults:
 
     def assess(self, record: Record, rubric: Rubric) -> Assessment:
         """Say what the tests show about one submission."""
-        if old := record.legacy:
-            return Assessment(
-                old.status, old.reason, old.mark, old.level, (), old.extra_cells, True
-            )
+        if record.legacy:
+            return record.legacy.assessment
         found = record.findings or Findings((0, False), problem="It has not been tested.")
         if found.problem:
             return Assessment(Status.REVIEW, found.problem, may_be_our_fault=found.may_be_our_fault)

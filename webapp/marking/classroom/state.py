@@ -114,9 +114,8 @@ def with_decision(
 
 def save(folder: ResultsFolder, state: ClassState) -> list[str]:
     """Write every file of a folder, and return what the instructor should be told."""
-    warnings = folder.write(
-        state.results, reports.all_files(state.results, _prepare(folder, state))
-    )
+    rows = _prepare(folder, state)
+    warnings = folder.write(state.results, reports.all_files(state.results, rows))
     rubric = state.results.assignment.default_rubric
     if rubric and not (folder.path / RUBRIC).exists():
         folder.write_instructors_file(RUBRIC, rubric_file(rubric))

@@ -143,8 +143,13 @@ def _only_student(
     elif is_zip:
         name = name[: -len(".zip")]
     has_usual_file = any(len(parts) == 1 and _USUAL_FILE.fullmatch(parts[0]) for parts in paths)
-    is_from_site = any(site(parts) for parts in paths for site in (_moodle, _canvas, _blackboard))
+    is_from_site = any(map(_is_from_site, paths))
     return name if (is_student(name) or has_usual_file) and not is_from_site else None
+
+
+def _is_from_site(parts: Parts) -> bool:
+    """Say whether a path has the layout of any site."""
+    return any(site(parts) for site in (_moodle, _canvas, _blackboard))
 
 
 def _section_and_rest(file: DownloadedFile) -> tuple[str, DownloadedFile]:
@@ -175,21 +180,17 @@ def _listing(source: Path) -> Iterator[DownloadedFile]:
     """List a folder, a zip or one file. A folder's path ends with an empty part."""
     try:
         if source.is_dir():
+            # The folder of one student from Moodle keeps its name, which says whose it is.
+            top = source.parent if _moodle(_parts_of(source)[-1:]) else source
             for path in sorted(source.rglob("*")):
-                # The folder of one student from Moodle keeps its name, which says whose it is.
-                parts = _parts_of(
-                    path.relative_to(source.parent if _moodle(_parts_of(source)[-1:]) else source)
-                )
-                yield DownloadedFile(
-                    (*parts, "") if path.is_dir() and not path.is_symlink() else parts, path
-                )
+                ending = ("",) if path.is_dir() and not path.is_symlink() else ()
+                yield DownloadedFile(_parts_of(path.relative_to(top)) + ending, path)
         elif source.suffix.lower() == ".zip":
             with zipfile.ZipFile(source) as archive:
                 for place, entry in enumerate(archive.infolist()):
                     if parts := name_in(entry):
-                        yield DownloadedFile(
-                            (*parts, "") if entry.is_dir() else parts, source, place
-                        )
+                        ending = ("",) if entry.is_dir() else ()
+                        yield DownloadedFile(parts + ending, source, place)
         else:
             yield DownloadedFile(_parts_of(source)[-1:], source.resolve())
     except (OSError, ValueError, zipfile.BadZipFile) as error:
@@ -206,16 +207,10 @@ def _without_top_folder(files: list[DownloadedFile], *, is_zip: bool) -> list[Do
     """Drop a folder that holds everything, as zipping or unzipping a folder leaves."""
     inside = [file._replace(parts=file.parts[1:]) for file in files if file.parts[1:] != ("",)]
     tops = {file.parts[0] for file in files}
-    if (
-        len(tops) != 1
-        or not inside
-        or not all(file.parts for file in inside)
-        or _MOODLE.fullmatch(min(tops))
-    ):
+    holds_everything = len(tops) == 1 and inside and all(file.parts for file in inside)
+    if not holds_everything or _MOODLE.fullmatch(min(tops)):
         return files
-    is_from_site = any(
-        site(file.parts) for file in inside for site in (_moodle, _canvas, _blackboard)
-    )
+    is_from_site = any(_is_from_site(file.parts) for file in inside)
     return _without_top_folder(inside, is_zip=False) if is_zip or is_from_site else files
 
 

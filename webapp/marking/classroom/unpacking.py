@@ -51,10 +51,9 @@ class Work:
     @property
     def unopened_archive(self) -> str | None:
         """The name of an archive of a kind that we cannot open, if there is one."""
-        paths = (
-            path for path in map(PurePosixPath, self.others) if not _is_made_by_tools(path.parts)
-        )
-        return next((str(path) for path in paths if _OTHER_ARCHIVE.fullmatch(path.suffix)), None)
+        paths = map(PurePosixPath, self.others)
+        own = (path for path in paths if not _is_made_by_tools(path.parts))
+        return next((str(path) for path in own if _OTHER_ARCHIVE.fullmatch(path.suffix)), None)
 
     @property
     def fingerprint(self) -> str:

@@ -31,12 +31,8 @@ def offered(row: StudentRow, results: ClassResults) -> DecisionForm:
     if is_graded and not has_grade_of_ours(row, results):
         return DecisionForm(Decision(keeps_grade=row.has_grade).cell, comment)
     decided = None if is_outdated else row.decision.mark
-    marks = (
-        decided,
-        row.suggested,
-        row.assessment.mark,
-        None if row.assessment.programs else row.mark,
-    )
+    without_tests = None if row.assessment.programs else row.mark
+    marks = decided, row.suggested, row.assessment.mark, without_tests
     return DecisionForm(as_cell(next((mark for mark in marks if mark is not None), None)), comment)
 
 

@@ -115,13 +115,13 @@ def create_review_app(review: ClassUnderReview, token: str, say: Say) -> Flask:
 
 def styles() -> Response:
     """Send the style sheets."""
-    sheets = style_sheets(*templates.STYLE_SHEETS, "controls")
-    return Response(sheets + _file("review.css"), mimetype="text/css")
+    sheets = style_sheets(*templates.STYLE_SHEETS, "controls", "review/review")
+    return Response(sheets, mimetype="text/css")
 
 
 def script() -> Response:
     """Send the script for the keys."""
-    return Response(_file("review.js"), mimetype="text/javascript")
+    return Response((ROOT / "static/review/review.js").read_bytes(), mimetype="text/javascript")
 
 
 @blueprint.get("/")
@@ -228,8 +228,3 @@ def _page_without_class(template: str, **values: Any) -> str:
     """Render a page that shows nothing but what the browser has just sent."""
     values |= {"typed": request.form, "id": request.args.get("id", ""), "version": VERSION}
     return templates.environment().get_template(f"marking/review/{template}").render(values)
-
-
-def _file(name: str) -> str:
-    """Return the review pages' own script or style sheet."""
-    return (ROOT / "static/review" / name).read_text(encoding="utf-8")

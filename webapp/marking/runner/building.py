@@ -60,15 +60,13 @@ class Builder(NamedTuple):
     c: tuple[str, ...]  # A compiler with its flags.
     cpp: tuple[str, ...] | None
 
-    def build(
-        self, project: Project, sources: Sources, folder: Path, endings: Sources | None = None
-    ) -> Build:
+    def build(self, project: Project, sources: Sources, folder: Path, endings: Sources) -> Build:
         """Build a project in an empty folder.
 
         `endings` are lines of C to append to some files. They are left out if they do not compile.
         """
         if project.language == "C":
-            return self._build_c(project, sources, folder, endings or {})
+            return self._build_c(project, sources, folder, endings)
         if project.language == "Java":
             return self._build_java(project, sources, folder)
         python = self.sandbox.find("python3", "python")
@@ -77,9 +75,8 @@ class Builder(NamedTuple):
         files = [project.main, *project.others]
         self._write({path: sources[path] for path in files}, folder)
         script = f"{self.sandbox.path_inside(folder)}/{project.main}"
-        compiler_error = self._error_in(
-            self._compile([python, "-I", "-m", "py_compile", script], folder), folder
-        )
+        run = self._compile([python, "-I", "-m", "py_compile", script], folder)
+        compiler_error = self._error_in(run, folder)
         command = self.sandbox.command([python, "-B", "-s", script], folder)
         return Build(None if compiler_error else command, files, compiler_error)
 
@@ -99,9 +96,8 @@ class Builder(NamedTuple):
             if not compiler_error:
                 program = f"{self.sandbox.path_inside(folder)}/.program"
                 return Build(self.sandbox.command([program], folder), used)
-            is_unsure = compat.may_compile_elsewhere(
-                _errors_of(run), (sources[path] for path in used)
-            )
+            texts = (sources[path] for path in used)
+            is_unsure = compat.may_compile_elsewhere(_errors_of(run), texts)
             first = first or Build(None, used, compiler_error, is_unsure or run.was_stopped)
             if run.was_stopped:  # Another attempt would only take as long again.
                 break
@@ -211,12 +207,8 @@ def prepare_builder(sandbox: Sandbox, folder: Path, linked_source: str = "") -> 
         raise SetupError(f"The C compiler {c} does not work in {folder}: {cause:.300}")
     for source in files.glob("*.c"):
         source.unlink()
-    return Builder(
-        sandbox,
-        files,
-        (*_with_flags(c, "c"), *C_FLAGS),
-        _with_flags(cpp, "c++") if cpp else None,
-    )
+    as_c, as_cpp = (*_with_flags(c, "c"), *C_FLAGS), _with_flags(cpp, "c++") if cpp else None
+    return Builder(sandbox, files, as_c, as_cpp)
 
 
 def _with_flags(compiler: str, language: str) -> tuple[str, ...]:
@@ -257,7 +249,6 @@ def _main_class(source: str) -> str:
     """Return the full name of the outer class that holds `main`."""
     package = re.search(r"(?m)^\s*package\s+([\w.]+)", source)
     before = re.split(r"void\s+main\s*\(", source)[0]
-    outer = re.findall(r"(?m)^(?:\w+ +)*class\s+(\w+)", before) or re.findall(
-        r"class\s+(\w+)", before
-    )
+    unindented = re.findall(r"(?m)^(?:\w+ +)*class\s+(\w+)", before)
+    outer = unindented or re.findall(r"class\s+(\w+)", before)
     return (f"{package[1]}." if package else "") + (outer[-1] if outer else "Main")

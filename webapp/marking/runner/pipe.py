@@ -26,15 +26,11 @@ def run_piped(command: Command, given: str, time_limit: float) -> Run:
                 with suppress(TimeoutExpired):
                     process.wait(POLL_SECONDS)
             limit = monitor.passed_limit()
-    printed, status = (
-        Printed(output.result(), errors.result()),
-        command.own_status(process.returncode),
-    )
+    printed = Printed(output.result(), errors.result())
+    status = command.own_status(process.returncode)
     ending = Ending.TOO_MUCH_OUTPUT if output.is_full or errors.is_full else limit
-    timeout_cost = monitor.timeout_cost if limit is Ending.TIMED_OUT else 0
-    return Run(
-        ending or ending_of(status), (printed,), status, time_limit, timeout_cost=timeout_cost
-    )
+    cost = monitor.timeout_cost if limit is Ending.TIMED_OUT else 0
+    return Run(ending or ending_of(status), (printed,), status, time_limit, timeout_cost=cost)
 
 
 class _Reader(Thread):

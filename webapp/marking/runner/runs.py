@@ -34,9 +34,8 @@ class Command(NamedTuple):
 
     def own_status(self, reported: int) -> int:
         """Return the program's exit status, or -N for signal N. A sandbox reports that as 128+N."""
-        return (
-            128 - reported if self.is_sandboxed and reported - 128 in _FATAL_SIGNALS else reported
-        )
+        is_signal = self.is_sandboxed and reported - 128 in _FATAL_SIGNALS
+        return 128 - reported if is_signal else reported
 
 
 class Ending(Enum):

@@ -29,9 +29,8 @@ SILENCE_SECONDS = 0.2  # If it is unclear whether a program waits, this much sil
 PAUSE_AFTER_OUTPUT = 0.00005
 # What a person tries on a program that is done but keeps its window open.
 CLOSING_KEYS = ("\n", "\n", "0\n", "q\n")
-CTRL_D = (
-    "\x04"  # The end of input. It makes `while (getchar() != 'x');` spin, so it is a last resort.
-)
+# The end of input. It makes `while (getchar() != 'x');` spin, so it is a last resort.
+CTRL_D = "\x04"
 
 
 class Waiting(Enum):
@@ -180,9 +179,8 @@ def open_terminal(
         with suppress(AttributeError, OSError):
             exit_signal = (os.pidfd_open(process.pid),)
             stack.callback(os.close, exit_signal[0])
-        yield Terminal(
-            command, process, _Files(our_side, program_side, errors, exit_signal), time_limit
-        )
+        files = _Files(our_side, program_side, errors, exit_signal)
+        yield Terminal(command, process, files, time_limit)
 
 
 def run_on_terminal(

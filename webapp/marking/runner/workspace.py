@@ -58,7 +58,7 @@ def require_working(builder: Builder) -> None:
     """Build and run a known program, so that a fault of the machine becomes nobody's mark."""
     main = PurePosixPath("known.c")
     with build_folder(builder) as folder:
-        build = builder.build(Project(main, ()), {main: _KNOWN_PROGRAM}, folder)
+        build = builder.build(Project(main, ()), {main: _KNOWN_PROGRAM}, folder, {})
         cause = build.compiler_error
         try:
             if build.command:

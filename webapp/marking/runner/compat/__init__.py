@@ -109,9 +109,8 @@ def seems_to_be_c23(source: str) -> bool:
     >>> seems_to_be_c23("bool lost = false;"), seems_to_be_c23("typedef enum {false, true} bool;")
     (True, False)
     """
-    return bool(re.search(f"{_C23_SYNTAX}|{_C23_WORDS}", source)) and not re.search(
-        _OWN_BOOL, source
-    )
+    uses_c23 = re.search(f"{_C23_SYNTAX}|{_C23_WORDS}", source)
+    return bool(uses_c23) and not re.search(_OWN_BOOL, source)
 
 
 def missing_names(compiler_error: str) -> set[str]:
