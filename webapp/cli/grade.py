@@ -95,7 +95,7 @@ def _report(result: Grade, options: GradingOptions) -> Iterator[str]:
         yield f"\n{_headline(result)}\n{wording.LEGEND}"
     for number, mistake in enumerate(result.mistakes[:EXPLAINED], 1):
         cases = counted(len(mistake.cases), "case")
-        yield f"\n{number}. A mistake of {mistake.kind.replace('run', 'running')}, in {cases}."
+        yield f"\n{number}. A mistake of {mistake.kind.noun}, in {cases}."
         if len(result.mistakes) > 1:
             yield mistake.summary
         yield f"Its shortest input is {mistake.answers}"

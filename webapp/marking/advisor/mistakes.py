@@ -38,6 +38,11 @@ class MistakeKind(StrEnum):
     LOGIC = "logic"
     RUN = "run"
 
+    @property
+    def noun(self) -> str:
+        """Its name in a sentence."""
+        return "running" if self is MistakeKind.RUN else self.value
+
 
 class Diagnosis(NamedTuple):
     """What mistake one difference shows."""

@@ -13,8 +13,9 @@ from bs4 import BeautifulSoup
 
 from webapp.marking.assignment import Status
 from webapp.marking.classroom.results import ClassResults
-from webapp.marking.classroom.rows import StudentRow, own_decision, with_mark
+from webapp.marking.classroom.rows import MarkSource, StudentRow, own_decision, with_mark
 from webapp.marking.classroom.submissions import Sender, Site
+from webapp.marking.classroom.tables import as_cell
 from webapp.marking.classroom.templates import render
 from webapp.marking.runner.projects import C_FILES, HEADERS
 
@@ -51,7 +52,8 @@ def rows_with_pages(rows: list[StudentRow]) -> list[StudentRow]:
 
 def feedback_page(results: ClassResults, row: StudentRow, members: list[StudentRow]) -> str:
     """Return the page of one student, or of a group whose members have some rows."""
-    legacy = row.record.legacy if row.record else None
+    assert row.record is not None
+    legacy, sender = row.record.legacy, row.record.sender
     if row.members and not row.decision and is_decided_alike(row, results):
         row = with_mark(replace(row, id=row.members[0].id), results)
     if legacy and not row.decision and row.mark == legacy.first_mark:
@@ -59,7 +61,19 @@ def feedback_page(results: ClassResults, row: StudentRow, members: list[StudentR
     is_waiting = row.status is Status.REVIEW and any(
         each.status is Status.REVIEW for each in members or [row]
     )
-    return render("marking/feedback.html", results, row=row, is_waiting=is_waiting)
+    name = sender.name if results.owners.is_canvas_group(sender) else row.name
+    heading = {"name": name, "figure": _figure(row, is_waiting=is_waiting)}
+    return render("marking/feedback.html", results, row=row, is_waiting=is_waiting, **heading)
+
+
+def _figure(row: StudentRow, *, is_waiting: bool) -> str:
+    """Return what heads a page: the mark, unless that was decided on earlier files."""
+    is_outdated = row.is_decided_on_earlier_files and row.winning.source is MarkSource.DECISION
+    if row.mark is not None and not is_outdated:
+        return f"{as_cell(row.mark)} / 100"
+    if is_waiting:
+        return "No mark yet"
+    return "See your gradebook" if row.members or row.has_grade else ""
 
 
 def is_decided_alike(group: StudentRow, results: ClassResults) -> bool:

@@ -47,13 +47,13 @@ class ClassUnderReview:
         """Whether the files to upload are there, and have every decision."""
         return ARCHIVE in self.state.results.written and not self.has_unsaved_edits
 
-    def count(self, status: str) -> int:
-        """Return how many students have a status."""
-        return sum(row.status == status for row in self.state.students)
+    def students_with(self, status: str) -> list[StudentRow]:
+        """Return the students who have a status."""
+        return [row for row in self.state.students if row.status == status]
 
     def to_review(self) -> list[StudentRow]:
         """Return who still needs a decision. A group's members are reviewed as one, if they can."""
-        waiting = (row for row in self.state.students if row.status is Status.REVIEW)
+        waiting = self.students_with(Status.REVIEW)
         ids = {row.group_id if self._waits_for_group(row) else row.id for row in waiting}
         return [row for row in self.state.rows.values() if row.id in ids]
 
@@ -85,7 +85,7 @@ class ClassUnderReview:
         """Save a decision, and after the last one every file. Return any notices."""
         self._version = None  # If saving fails, the folder is read again.
         self.state = with_decision(self.state, row.id, decision, is_from_review=True)
-        if self.has_unsaved_edits or not self.count(Status.REVIEW):
+        if self.has_unsaved_edits or not self.students_with(Status.REVIEW):
             return self.save_all()
         notices = save_decision(self.folder, self.state, row.id)
         self._version = self.folder.version()
