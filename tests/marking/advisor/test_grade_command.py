@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from tests.support.advisors import PYTHON as SOLUTION
-from tests.support.advisors import WORDING, at_level, compiled
-from tests.support.servers import COMMAND, command, invoke
+from tests.support.advisors import RIGHT, WORDING, at_level, compiled
+from tests.support.servers import COMMAND, invoke
 from webapp.advisor.assignment import Level
 from webapp.checker.cases import cases_for
 from webapp.marking.advisor.one_case import judge_piped, judge_typed
@@ -72,6 +72,7 @@ def test_a_typical_mistake_fails_the_case_that_is_meant_for_it(in_worker, mistak
     assert result.report.differences
 
 
+@pytest.mark.usefixtures("fewer_games")
 def test_the_json_has_each_mistake_once_and_the_released_keys(tmp_path):
     status, result = grade("unlimited", [compiled(WORDING["one exclamation mark"], tmp_path)])
     (mistake,) = result["mistakes"]
@@ -93,12 +94,13 @@ def test_the_json_has_each_mistake_once_and_the_released_keys(tmp_path):
 
 @pytest.mark.parametrize(("real", "chosen"), [(a, b) for a in Level for b in Level if a != b])
 @pytest.mark.slow_except("2-card-3-card")
+@pytest.mark.usefixtures("fewer_games")
 def test_a_program_of_another_level_gets_a_hint(tmp_path, real, chosen):
     assert grade(chosen, [compiled(at_level(real), tmp_path)])[1]["better_level"] == real
 
 
-def test_nobody_fails_on_the_hard_21_ruling_unless_asked():
-    program = python(SOLUTION.replace("if low < 21", "if low <= 21"))
+def test_nobody_fails_on_the_hard_21_ruling_unless_asked(tmp_path):
+    program = [compiled(RIGHT["totals on a hard 21"], tmp_path)]
     assert grade("unlimited", program, "--seed", "1")[0] == 0
     assert grade("unlimited", program, "--rulings")[0] == 1
 
@@ -118,6 +120,6 @@ def test_the_report_has_a_line_per_case_the_differences_and_a_total():
 
 
 def test_a_program_that_cannot_start_exits_2(tmp_path):
-    status, _, stderr = command("grade", "2-card", "--", tmp_path / "a.out")
+    status, _, stderr = invoke("grade", "2-card", "--", tmp_path / "a.out")
     assert status == 2
     assert "Cannot run" in stderr

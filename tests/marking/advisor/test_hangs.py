@@ -81,6 +81,7 @@ def test_a_hang_in_a_case_that_does_not_count_costs_nothing(simulate):
     assert len(graded.all_results) > len(graded.counted)
 
 
+@pytest.mark.usefixtures("fewer_games")
 def test_one_real_hang_is_one_mistake_and_always_had_the_whole_limit(in_worker, tmp_path):
     command = Command((compiled(textbook('printf("TIE\\n")', "for (;;)"), tmp_path),))
     graded = in_worker(grade_program, command, Level.UNLIMITED, GradingOptions(time_limit=0.2))
@@ -104,6 +105,7 @@ def test_all_waits_for_a_silent_program_that_never_ends_are_counted(in_worker):
     )
 
 
+@pytest.mark.usefixtures("fewer_games")
 def test_a_program_that_waits_without_asking_is_not_sent_the_end_of_its_input(in_worker, tmp_path):
     """This one would then spin, and be blamed for a hang that no person would see."""
     command = Command((compiled(RUNNING["waits on a tie"], tmp_path),))

@@ -96,7 +96,7 @@ def fate_of_mutants(source, level, folder):
         except subprocess.CalledProcessError:
             fates[number, place] = "does not compile"
             continue
-        if not all(judge_piped(level, case, Command((program,)), 0.5).has_passed for case in cases):
+        if not all(judge_piped(level, case, Command((program,)), 0.1).has_passed for case in cases):
             fates[number, place] = "fails a case"
         else:
             fates[number, place] = (

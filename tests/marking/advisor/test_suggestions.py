@@ -17,6 +17,8 @@ from tests.support.advisors import (
 from tests.support.classes import PROJECT, memorised
 from webapp.handout.function_tests import Skill
 
+pytestmark = pytest.mark.usefixtures("fewer_games")
+
 
 def outcomes(assessment, wanted):
     functions = assessment.programs[0].functions

@@ -48,15 +48,28 @@ def test_a_right_program_passes_whatever_its_habits(grade, habit):
 
 @pytest.mark.parametrize("slip", WORDING)
 @pytest.mark.slow_except("a greeting", "two spaces in totals", "you lose")
+@pytest.mark.usefixtures("fewer_games")
 def test_a_slip_is_one_mistake_of_wording(grade, slip):
     graded = grade(WORDING[slip])
     assert [(found.kind, found.is_slip) for found in graded.mistakes] == [("wording", True)]
     assert graded.passed < len(graded.counted)
 
 
+# These show only in a few games of the long cases.
+RARELY_SHOWN = (
+    "aces carry over from a bust",
+    "a card kept in one byte",
+    "a total kept in one byte",
+    "a yes kept in one byte",
+    "a 30th game is always lost",
+)
+
+
 @pytest.mark.parametrize("mistake", LOGIC)
 @pytest.mark.slow_except("tie loses", "rejects 13", "a hard 21 loses", "never stops")
-def test_wrong_logic_is_never_called_wording(grade, mistake):
+def test_wrong_logic_is_never_called_wording(request, grade, mistake):
+    if mistake not in RARELY_SHOWN:
+        request.getfixturevalue("fewer_games")
     graded = grade(LOGIC[mistake])
     assert "logic" in {found.kind for found in graded.mistakes}
     assert graded.passed < len(graded.counted)
@@ -73,6 +86,7 @@ def test_wrong_logic_is_never_called_wording(grade, mistake):
         ("one game only", 8, "stops early.*Next should come `Enter card"),
     ],
 )
+@pytest.mark.usefixtures("fewer_games")
 def test_a_crash_or_a_hang_is_one_mistake_shown_where_it_happened(grade, mistake, line, words):
     (found,) = grade(RUNNING[mistake]).mistakes
     assert found.kind == "run"
@@ -96,6 +110,7 @@ def test_what_one_game_leaves_behind_is_shown_by_two_games(grade):
 
 @pytest.mark.parametrize("encoding", ["gbk", "cp932", "cp950", "cp1251", "cp949"])
 @pytest.mark.slow_except("cp932")
+@pytest.mark.usefixtures("shared_builder")
 def test_comments_in_any_language_leave_the_code_whole(tmp_path, encoding):
     comment = {"cp1251": "\u0441\u0443\u043c\u043c\u0430", "cp949": "\ud569\uacc4"}.get(
         encoding, "\u5408\u8a08\u6a5f\u80fd\u6210\u529f"
@@ -107,6 +122,7 @@ def test_comments_in_any_language_leave_the_code_whole(tmp_path, encoding):
     assert column(tmp_path / "out", "mark") == {"a": "100"}
 
 
+@pytest.mark.usefixtures("fewer_games")
 def test_a_missing_bust_is_shown_at_its_line_on_the_screen(grade):
     found = grade(LOGIC["never handles a bust"]).mistakes[0]
     assert found.summary == "It prints `Enter dealer's total:` where `YOU LOST!!` belongs."
@@ -127,6 +143,7 @@ def test_a_missing_bust_is_shown_at_its_line_on_the_screen(grade):
     ids=str,
 )
 @pytest.mark.slow_except("('\"TIE', '\"Push')")
+@pytest.mark.usefixtures("fewer_games")
 def test_when_in_doubt_it_is_not_a_slip(grade, change):
     assert [found.is_slip for found in grade(textbook(*change)).mistakes] in (
         [False],

@@ -114,7 +114,7 @@ def test_students_are_neither_merged_nor_split(tmp_path, names, students):
     assert {submission.sender.id: len(submission.files) for submission in submissions} == students
 
 
-@pytest.mark.slow
+@pytest.mark.usefixtures("stored_findings")
 def test_a_folder_with_several_students_gets_no_mark_but_a_backup_does_no_harm(tmp_path):
     files = {f"monday/{name}/a.c": f"{TWO_CARDS}// {name}" for name in ("one", "two")}
     files |= {"Has Backup/a.c": TWO_CARDS, "Has Backup/backup/a.c": "int main() { broken"}

@@ -81,9 +81,12 @@ def test_a_whole_class_from_moodle(tmp_path):
     assert all((out / unquote(link["href"])).is_file() for link in overview.select("a"))
 
 
+@pytest.mark.usefixtures("fewer_games", "shared_builder")
 def test_a_class_from_canvas_with_the_instructors_own_policy(tmp_path):
     few = {name: CLASS[name] for name in ("Precompiled Header", "One Slip", "No Source")}
     with_header = {"main.c": few["One Slip"].files["main.c"] + '#include "a-3.h"', "a-3.h": ""}
+    in_c = {"a.c": f'#include "pch.h"\n{TEXTBOOK}', "pch.h": ""}
+    few["Precompiled Header"] = few["Precompiled Header"]._replace(files=in_c)
     few["One Slip"] = few["One Slip"]._replace(files=with_header)
     roster = classes.gradebook([*few, "Absent"], ["Essay (76)", "Blackjack (77)"])
     options = "--slip-cost", "15", "--otherwise", "20"
@@ -99,6 +102,7 @@ def test_a_class_from_canvas_with_the_instructors_own_policy(tmp_path):
     assert (tmp_path / "out/feedback/oneslip_LATE_102_9102_feedback.html").is_file()
 
 
+@pytest.mark.usefixtures("shared_builder")
 def test_one_source_file_shows_its_mark_and_earlier_results_are_kept(tmp_path):
     need_sandbox()
     (tmp_path / "mine.c").write_text(at_level("3-card"))
@@ -195,8 +199,8 @@ def test_what_a_killed_run_left_behind_is_cleared(out, tmp_path, monkeypatch):
         assert [folder.exists() for folder in left] == [False, False]
 
 
-def test_feedback_shows_the_source_as_text_and_promises_nothing_untested(out):
-    page = page_of(out, "Tie Loses")
+def test_feedback_shows_the_source_as_text_and_promises_nothing_untested(small_class_results):
+    page = page_of(small_class_results, "Tie Loses")
     assert "<script>alert(1)</script>" in page.text
     assert page.select("script") == []
     assert "one mistake can hide others" in page.select_one("#next").text

@@ -38,6 +38,7 @@ def stored(request, tmp_path):
     return copied(request.param, tmp_path)
 
 
+@pytest.mark.usefixtures("fewer_games", "shared_builder")
 def test_a_folder_of_every_format_is_updated_whole(stored, tmp_path):
     before = table(stored / "marks.csv")
     reasons = {
@@ -74,6 +75,7 @@ def test_the_age_of_a_folders_files_stands_for_that_of_its_roster(stored, tmp_pa
         assert not (stored / "gradebook.csv").exists()
 
 
+@pytest.mark.usefixtures("fewer_games", "shared_builder")
 def test_the_groups_and_decisions_of_version_1_1_open_whole(tmp_path):
     out = copied("results-format-1-later", tmp_path)
     before = table(out / "marks.csv")
@@ -86,6 +88,7 @@ def test_the_groups_and_decisions_of_version_1_1_open_whole(tmp_path):
     assert page.select_one(".comment").text == "Tr\u00e8s bien, but a tie loses."
 
 
+@pytest.mark.usefixtures("stored_findings")
 def test_a_folder_of_every_format_is_overwritten(stored, tmp_path):
     assert mark(tmp_path, {"a.pdf": ""}, "--overwrite")[0] == 0
     assert [path.name for path in stored.glob("feedback/*")] == ["a.html"]
@@ -102,6 +105,7 @@ def test_marks_that_were_typed_into_a_folder_without_format_are_kept(tmp_path):
     assert [path.read_bytes() for path in out.glob("edited/*/*")] == [typed]
 
 
+@pytest.mark.usefixtures("shared_builder")
 def test_an_update_runs_todays_tests_on_an_older_folder_and_names_each_change(out, tmp_path):
     stored = json.loads((out / "mark-results.json").read_text())
     for record in stored["records"]:

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -22,8 +21,7 @@ from tests.support.marks import (
     saved,
     table,
 )
-from tests.support.requirements import need_sandbox
-from tests.support.servers import COMMAND, invoke
+from tests.support.servers import invoke
 from webapp.marking.classroom import pipeline
 
 pytestmark = pytest.mark.usefixtures("stored_findings")
@@ -169,9 +167,8 @@ def test_a_run_keeps_what_another_has_added_while_it_was_testing(out, tmp_path):
 
     def meanwhile(done, _total):
         if done == 1:
-            subprocess.run([*COMMAND, "mark", other, "--out", out, "--update"], check=True)
+            assert invoke("mark", other, "--out", out, "--update")[0] == 0
 
-    need_sandbox()
     pipeline.mark_class(pipeline.MarkingJob(own, out, update=True), meanwhile)
     assert column(out, "mark")["Absent"] == "60"
     assert column(out, "mark")["One Slip"] == "60"

@@ -3,12 +3,14 @@
 import errno
 import os
 import re
+import signal
 import subprocess
 import urllib.error
 import urllib.request
 import zipfile
 
 import pytest
+from werkzeug.serving import BaseWSGIServer
 
 from tests.support import classes
 from tests.support.marks import (
@@ -37,8 +39,8 @@ def test_the_foot_of_a_page_shows_the_version(out):
     assert Tab(out).words("footer") == f"Blackjack Lab {VERSION}"
 
 
-def test_one_screen_holds_all_that_a_decision_needs(out):
-    tab = Tab(out, 103)
+def test_one_screen_holds_all_that_a_decision_needs(small_class_results):
+    tab = Tab(small_class_results, 103)
     assert tab.typed == ("50", "")
     assert "Win, tie and loss 0/15 Wrong." in tab.words("#skills")
     assert "printed YOU LOST!!; expected TIE" in tab.words(".functions")
@@ -209,15 +211,17 @@ def test_looking_writes_nothing_and_says_when_the_files_are_behind(out):
         ("gradebook.csv", "edited", "gradebook.csv had been edited"),
     ],
 )
-def test_what_happened_to_the_files_is_printed_when_the_review_stops(out, name, text, words):
-    Tab(out, 103).save("40")
-    Tab(out, 103).save("45")
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen([*COMMAND, "review", out], **pipes) as process:
-        urllib.request.urlopen(process.stdout.readline().split()[-1]).close()
+def test_what_happened_to_the_files_is_printed_when_the_review_stops(
+    out, monkeypatch, name, text, words
+):
+    def edit_and_stop(server):
+        server.server_close()
         (out / name).write_text(text)
-        process.terminate()
-        assert words in process.stdout.read()
+        signal.raise_signal(signal.SIGTERM)
+
+    Tab(out, 103).save("40").open(103).save("45")
+    monkeypatch.setattr(BaseWSGIServer, "serve_forever", edit_and_stop)
+    assert words in "".join(invoke("review", out)[1:])
     assert column(out, "mark")["Tie Loses"] == "45"
 
 
@@ -229,6 +233,7 @@ def test_a_grade_from_a_fresh_roster_makes_an_open_page_stale(out, tmp_path):
     assert "Tie Loses" not in changes(out)
 
 
+@pytest.mark.usefixtures("stored_findings")
 def test_after_a_resubmission_the_old_comment_is_shown_but_not_offered(out, tmp_path):
     Tab(out, 103).save("40", "A tie loses")
     mark(tmp_path, {"Tie Loses_103_assignsubmission_file/main.c": TWO_CARDS}, "--update")

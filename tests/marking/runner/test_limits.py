@@ -71,12 +71,12 @@ def test_a_program_that_hangs_on_everything_is_given_up_on(in_worker):
 
 
 def test_time_in_which_others_have_the_processor_is_not_the_programs(run):
-    """The program works for 0.2 s, at the lowest priority, on a core that is kept busy."""
+    """The program works for 0.06 s, at the lowest priority, on a core that is kept busy."""
     core = f"import os, time; os.sched_setaffinity(0, [{min(psutil.Process().cpu_affinity())}])\n"
-    busy = core + "end = time.time() + 1.5\nwhile time.time() < end: pass"
-    work = core + "os.nice(19)\nwhile time.process_time() < 0.2: pass\n"
+    busy = core + "end = time.time() + 0.6\nwhile time.time() < end: pass"
+    work = core + "os.nice(19)\nwhile time.process_time() < 0.06: pass\n"
     with subprocess.Popen(python(busy)):
-        assert run(python(work + PYTHON), seconds=0.8).reason is None
+        assert run(python(work + PYTHON), seconds=0.3).reason is None
 
 
 @EITHER_WAY
