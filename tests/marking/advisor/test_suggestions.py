@@ -67,7 +67,7 @@ UNREADABLE = {
 
 
 @pytest.mark.parametrize("limit", UNREADABLE)
-@pytest.mark.slow_except("too deep")
+@pytest.mark.slow
 def test_what_our_parser_cannot_read_costs_nothing_but_is_shown(assess, limit):
     found = assess(textbook(*UNREADABLE[limit]))
     assert (found.status, found.mark, found.suggested) == ("review", 100, 100)
@@ -103,7 +103,7 @@ def test_functions_are_called_in_cpp_and_in_another_file(assess):
     ],
     ids=lambda text: "" if "\n" in str(text) else None,
 )
-@pytest.mark.slow_except("-Card values-90", "-Going over 21-90_1")
+@pytest.mark.slow_except("-Card values-90")
 def test_one_mistake_costs_one_skill(assess, source, skill, suggested):
     found = assess(source)
     assert found.mark is None
@@ -132,6 +132,7 @@ def test_a_hang_costs_only_its_call_and_is_not_taken_for_a_memorised_dialogue(as
     assert found.suggested > 50
 
 
+@pytest.mark.slow
 def test_a_right_lower_level_does_not_lower_the_suggestion(assess):
     found = assess(at_level("2-card"), others={"b.c": LOGIC["tie loses"]})
     assert found.mark == 60

@@ -47,7 +47,7 @@ def test_a_right_program_passes_whatever_its_habits(grade, habit):
 
 
 @pytest.mark.parametrize("slip", WORDING)
-@pytest.mark.slow_except("a greeting", "two spaces in totals", "you lose")
+@pytest.mark.slow_except("a greeting", "you lose")
 @pytest.mark.usefixtures("fewer_games")
 def test_a_slip_is_one_mistake_of_wording(grade, slip):
     graded = grade(WORDING[slip])
@@ -66,7 +66,7 @@ RARELY_SHOWN = (
 
 
 @pytest.mark.parametrize("mistake", LOGIC)
-@pytest.mark.slow_except("tie loses", "rejects 13", "a hard 21 loses", "never stops")
+@pytest.mark.slow_except("tie loses", "a hard 21 loses")
 def test_wrong_logic_is_never_called_wording(request, grade, mistake):
     if mistake not in RARELY_SHOWN:
         request.getfixturevalue("fewer_games")
@@ -75,19 +75,21 @@ def test_wrong_logic_is_never_called_wording(request, grade, mistake):
     assert graded.passed < len(graded.counted)
 
 
-@pytest.mark.parametrize(
-    ("mistake", "line", "words"),
-    [
-        ("a line break in scanf", 2, "waits for input here.*Next should come `Enter card"),
-        ("no ampersand", 5, "Segmentation fault.*Next should come"),
-        ("aborts on a tie", 5, "Aborted.*Next should come `TIE`"),
-        ("waits on a tie", 5, "waits for input here.*Next should come `TIE`"),
-        ("floods on a tie", 5, "more than 64 KB.*Next should come `TIE`"),
-        ("one game only", 8, "stops early.*Next should come `Enter card"),
-    ],
-)
+BREAKS = {
+    "a line break in scanf": (2, "waits for input here.*Next should come `Enter card"),
+    "no ampersand": (5, "Segmentation fault.*Next should come"),
+    "aborts on a tie": (5, "Aborted.*Next should come `TIE`"),
+    "waits on a tie": (5, "waits for input here.*Next should come `TIE`"),
+    "floods on a tie": (5, "more than 64 KB.*Next should come `TIE`"),
+    "one game only": (8, "stops early.*Next should come `Enter card"),
+}
+
+
+@pytest.mark.parametrize("mistake", BREAKS)
+@pytest.mark.slow_except("a line break in scanf", "aborts on a tie", "one game only")
 @pytest.mark.usefixtures("fewer_games")
-def test_a_crash_or_a_hang_is_one_mistake_shown_where_it_happened(grade, mistake, line, words):
+def test_a_crash_or_a_hang_is_one_mistake_shown_where_it_happened(grade, mistake):
+    line, words = BREAKS[mistake]
     (found,) = grade(RUNNING[mistake]).mistakes
     assert found.kind == "run"
     assert found.explanation.line == line
@@ -95,6 +97,7 @@ def test_a_crash_or_a_hang_is_one_mistake_shown_where_it_happened(grade, mistake
 
 
 @pytest.mark.parametrize("mistake", ["no bust with two aces", "a dealer's 24 is not over"])
+@pytest.mark.slow_except("a dealer's 24 is not over")
 def test_a_mistake_that_only_a_long_case_finds_is_shown_by_one_game(grade, mistake):
     (found,) = grade(LOGIC[mistake]).mistakes
     assert any(name.startswith("every-") for name in found.cases)

@@ -39,6 +39,7 @@ def stored(request, tmp_path):
 
 
 @pytest.mark.usefixtures("fewer_games", "shared_builder")
+@pytest.mark.slow_except("results-without-format")
 def test_a_folder_of_every_format_is_updated_whole(stored, tmp_path):
     before = table(stored / "marks.csv")
     reasons = {
@@ -106,6 +107,7 @@ def test_marks_that_were_typed_into_a_folder_without_format_are_kept(tmp_path):
 
 
 @pytest.mark.usefixtures("shared_builder")
+@pytest.mark.slow
 def test_an_update_runs_todays_tests_on_an_older_folder_and_names_each_change(out, tmp_path):
     stored = json.loads((out / "mark-results.json").read_text())
     for record in stored["records"]:

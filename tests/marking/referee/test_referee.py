@@ -56,7 +56,7 @@ def refereed(command, mistake="", *named):
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
-@pytest.mark.slow_except("scanf_style", "columns")
+@pytest.mark.slow_except("scanf_style")
 def test_every_rule_holds_for_a_right_program(in_worker, built, tmp_path, program):
     found = in_worker(refereed, Command((built(program),), tmp_path))
     results = {name: verdict.result for name, verdict in found.items() if verdict.result != "held"}
@@ -66,16 +66,7 @@ def test_every_rule_holds_for_a_right_program(in_worker, built, tmp_path, progra
 
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize("program", PROGRAMS)
-@pytest.mark.slow_except(
-    "scanf_style-notation",
-    "scanf_style-deck",
-    "scanf_style-scores",
-    "scanf_style-computer",
-    "scanf_style-pots",
-    "scanf_style-ending",
-    "scanf_style-input",
-    "scanf_style-random",
-)
+@pytest.mark.slow_except(*(f"scanf_style-{rule}" for rule in RULES))
 def test_a_planted_mistake_breaks_its_own_rule_and_no_other(
     in_worker, built, tmp_path, program, rule
 ):

@@ -45,14 +45,26 @@ def run(in_worker, tmp_path):
         ("import os; os.kill(os.getpid(), 11)", "Segmentation fault"),
         (PYTHON + "1 / 0", "exit status 1. ZeroDivisionError"),
         ("pass", "stops early"),
+    ],
+    ids=range(8),
+)
+def test_an_unruly_program_fails_with_the_reason(run, judge, source, reason):
+    assert reason in run(python(source), judge, 0.2 if "still" in reason else 9).reason
+
+
+@pytest.mark.slow
+@EITHER_WAY
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
         ("kept = []\nwhile True: kept.append(b'x' * 10**7)", "512 MB of memory"),
         ("for n in range(999): open(str(n), 'wb').write(b'x' * 10**6)", "32 MB to files"),
         ("import os, time\nfor _ in range(7): os.fork()\ntime.sleep(99)", "64 processes"),
     ],
-    ids=range(11),
+    ids=["memory", "disk", "processes"],
 )
-def test_an_unruly_program_fails_with_the_reason(run, judge, source, reason):
-    assert reason in run(python(source), judge, 0.2 if "still" in reason else 9).reason
+def test_a_greedy_program_fails_with_the_reason(run, judge, source, reason):
+    assert reason in run(python(source), judge, 9).reason
 
 
 def test_one_file_never_grows_past_the_limit(run, tmp_path):
