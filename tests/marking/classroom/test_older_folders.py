@@ -8,7 +8,6 @@ import time
 import zipfile
 from pathlib import Path
 
-import msgspec
 import pytest
 
 from tests.support.advisors import edited
@@ -39,6 +38,8 @@ def stored(request, tmp_path):
     return copied(request.param, tmp_path)
 
 
+@pytest.mark.usefixtures("fewer_games", "shared_builder")
+@pytest.mark.slow_except("results-without-format")
 def test_a_folder_of_every_format_is_updated_whole(stored, tmp_path):
     before = table(stored / "marks.csv")
     reasons = {
@@ -75,6 +76,7 @@ def test_the_age_of_a_folders_files_stands_for_that_of_its_roster(stored, tmp_pa
         assert not (stored / "gradebook.csv").exists()
 
 
+@pytest.mark.usefixtures("fewer_games", "shared_builder")
 def test_the_groups_and_decisions_of_version_1_1_open_whole(tmp_path):
     out = copied("results-format-1-later", tmp_path)
     before = table(out / "marks.csv")
@@ -87,6 +89,7 @@ def test_the_groups_and_decisions_of_version_1_1_open_whole(tmp_path):
     assert page.select_one(".comment").text == "Tr\u00e8s bien, but a tie loses."
 
 
+@pytest.mark.usefixtures("stored_findings")
 def test_a_folder_of_every_format_is_overwritten(stored, tmp_path):
     assert mark(tmp_path, {"a.pdf": ""}, "--overwrite")[0] == 0
     assert [path.name for path in stored.glob("feedback/*")] == ["a.html"]
@@ -103,6 +106,8 @@ def test_marks_that_were_typed_into_a_folder_without_format_are_kept(tmp_path):
     assert [path.read_bytes() for path in out.glob("edited/*/*")] == [typed]
 
 
+@pytest.mark.usefixtures("shared_builder")
+@pytest.mark.slow
 def test_an_update_runs_todays_tests_on_an_older_folder_and_names_each_change(out, tmp_path):
     stored = json.loads((out / "mark-results.json").read_text())
     for record in stored["records"]:
@@ -130,6 +135,14 @@ def test_an_edited_mark_of_a_folder_without_format_reaches_the_page_too(tmp_path
     assert page_of(out, "twocards").select_one(".figure").text == "50 / 100"
 
 
-def test_a_remark_that_version_1_stored_as_a_sentence_is_still_read():
-    stored = '"It prints part of the dialogue on standard error. A terminal shows that."'
-    assert msgspec.json.decode(stored, type=Remark) is Remark.ON_STANDARD_ERROR
+def test_a_remark_that_version_1_stored_as_a_sentence_is_still_shown(tmp_path):
+    out = copied("results-format-1", tmp_path)
+    stored = json.loads((out / "mark-results.json").read_text())
+    for findings in (record["findings"] for record in stored["records"]):
+        (program,) = json.loads(findings["programs"])
+        program["grade"][4] = ["Its prompts came late.", "It prints errors.", "The program hung."]
+        findings["programs"] = json.dumps([program])
+    (out / "mark-results.json").write_text(json.dumps(stored))
+    Tab(out).finish_files()
+    notes = [note.text for note in page_of(out, "twocards").select(".note")]
+    assert notes == [remark.sentence for remark in Remark]

@@ -18,6 +18,7 @@ from webapp.handout.tasks import REFEREE_RULES
 from webapp.marking.referee import judge
 from webapp.marking.referee.discovery import NamedKeys
 from webapp.marking.referee.evidence import CherriesAssignment
+from webapp.marking.referee.playing import ProgramUnderTest
 from webapp.marking.runner.runs import Command
 
 FOLDER = Path(__file__).parents[2] / "programs/cherries"
@@ -50,11 +51,12 @@ def built(tmp_path_factory):
 
 def refereed(command, mistake="", *named):
     os.environ["MISTAKE"], judge.SECONDS_APART = mistake, 0  # The programs' clock is a fake.
-    return {verdict.name: verdict for verdict in judge.referee(command, NamedKeys(*named))}
+    verdicts = judge.referee(ProgramUnderTest(command), NamedKeys(*named))
+    return {verdict.name: verdict for verdict in verdicts}
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
-@pytest.mark.slow_except("scanf_style", "columns")
+@pytest.mark.slow_except("scanf_style")
 def test_every_rule_holds_for_a_right_program(in_worker, built, tmp_path, program):
     found = in_worker(refereed, Command((built(program),), tmp_path))
     results = {name: verdict.result for name, verdict in found.items() if verdict.result != "held"}
@@ -64,16 +66,7 @@ def test_every_rule_holds_for_a_right_program(in_worker, built, tmp_path, progra
 
 @pytest.mark.parametrize("rule", REFEREE_RULES)
 @pytest.mark.parametrize("program", PROGRAMS)
-@pytest.mark.slow_except(
-    "scanf_style-notation",
-    "scanf_style-deck",
-    "scanf_style-scores",
-    "scanf_style-computer",
-    "scanf_style-pots",
-    "scanf_style-ending",
-    "scanf_style-input",
-    "scanf_style-random",
-)
+@pytest.mark.slow_except(*(f"scanf_style-{rule}" for rule in REFEREE_RULES))
 def test_a_planted_mistake_breaks_its_own_rule_and_no_other(
     in_worker, built, tmp_path, program, rule
 ):
