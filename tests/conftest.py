@@ -38,10 +38,11 @@ def pytest_configure():
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` picks the tests.
 def pytest_collection_modifyitems(items):
-    """Mark the cases of a matrix as slow, except for the few that `slow_except` names."""
+    """Mark a matrix, and any test in a browser, as slow, but not what `slow_except` names."""
     for item in items:
         quick = item.get_closest_marker("slow_except")
-        if quick and item.callspec.id not in quick.args:
+        is_in_browser = item.path.parent.name == "browser"
+        if item.callspec.id not in quick.args if quick else is_in_browser:
             item.add_marker("slow")
 
 

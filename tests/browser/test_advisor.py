@@ -6,8 +6,6 @@ from tests.support.servers import wait_for
 from webapp.advisor.assignment import Level
 from webapp.web.preferences import Preferences
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.mark.parametrize(
     ("steps", "decks"),

@@ -13,7 +13,6 @@ from webapp.advisor.assignment import Level
 
 @pytest.mark.parametrize("level", Level)
 @pytest.mark.parametrize("is_delayed", [False, True])
-@pytest.mark.slow_except("True-2-card")
 def test_no_key_is_lost_however_far_ahead_it_is_typed(open_tab, level, is_delayed):
     tab = open_tab()
     tab.page.goto(f"/advisor/{level}/")

@@ -13,7 +13,7 @@ RESTART = "document.body.replaceWith(document.body.cloneNode(true))"
 
 @pytest.mark.parametrize(("gap", "moves"), [(0, 1), (0.5, 1), (0.55, 2)])
 @pytest.mark.parametrize("waits", [False, True])
-@pytest.mark.slow_except("True-0-1", "False-0.55-2")
+@pytest.mark.slow_except("True-0-1")
 def test_two_clicks_on_one_spot(open_tab, gap, moves, waits):
     tab = open_tab()
     tab.sit_at(stacked(LONGEST_HAND))
@@ -38,7 +38,6 @@ def test_a_double_tap_that_drifts_within_the_button_counts_once_and_says_so(open
 
 
 @pytest.mark.parametrize("by", ["click", "Enter"])
-@pytest.mark.slow_except("click")
 def test_a_press_elsewhere_counts_at_once(open_tab, by):
     tab = open_tab()
     tab.sit_at(stacked("KS 9H 8D"))
@@ -55,7 +54,6 @@ def test_a_press_elsewhere_counts_at_once(open_tab, by):
 
 
 @pytest.mark.parametrize("by", ["click", "Enter"])
-@pytest.mark.slow_except("click")
 def test_each_undo_counts_at_once(open_tab, by):
     tab = open_tab()
     tab.advise("2 3 1 4 1")
@@ -78,7 +76,6 @@ def test_a_second_enter_after_an_answer_sends_no_empty_one(open_tab):
 
 @pytest.mark.parametrize("motion", ["reduce", "no-preference"])
 @pytest.mark.parametrize("script", [True, False])
-@pytest.mark.slow_except("True-reduce")
 def test_no_hurried_press_erases_the_result_of_a_game(open_tab, motion, script):
     tab = open_tab(**({} if script else {"java_script_enabled": False}))
     tab.page.emulate_media(reduced_motion=motion)

@@ -56,7 +56,7 @@ def resize(tab, size):
 
 
 @pytest.mark.parametrize("state", STATES)
-@pytest.mark.slow_except("greeting", "coach", "match-over", "another-card", "home", "check-differs")
+@pytest.mark.slow_except("endgame")
 def test_every_state_fits_every_screen_and_axe_finds_nothing(open_tab, state):
     tab = open_tab(reduced_motion="reduce")
     STATES[state](tab)
@@ -80,7 +80,6 @@ def test_every_state_fits_every_screen_and_axe_finds_nothing(open_tab, state):
 
 
 @pytest.mark.parametrize("size", [SMALLEST, PHONE, LAPTOP])
-@pytest.mark.slow_except("size0")
 def test_the_buttons_stay_where_they_are_as_the_hands_grow(open_tab, size):
     tab = open_tab(size, reduced_motion="reduce")
     tab.sit_at(stacked(LONGEST_HAND))
@@ -93,7 +92,6 @@ def test_the_buttons_stay_where_they_are_as_the_hands_grow(open_tab, size):
 
 
 @pytest.mark.parametrize("size", [SMALLEST, PHONE, LAPTOP])
-@pytest.mark.slow_except("size0")
 def test_no_move_takes_the_place_of_another(open_tab, size):
     buttons = """all => all.map(each => {
         const {left, right, top, bottom} = each.getBoundingClientRect();
@@ -117,7 +115,6 @@ def test_no_move_takes_the_place_of_another(open_tab, size):
 
 
 @pytest.mark.parametrize("size", [SMALLEST, PHONE, LAPTOP])
-@pytest.mark.slow_except("size0")
 def test_the_advisors_buttons_stay_where_they_are(open_tab, size):
     tab = open_tab(size, reduced_motion="reduce")
     tab.advise("")
@@ -155,7 +152,6 @@ def test_the_charts_header_stays_in_view(open_tab):
 
 
 @pytest.mark.parametrize("size", [SMALLEST, PHONE, LAPTOP])
-@pytest.mark.slow_except("size0")
 def test_nothing_moves_during_a_match_not_even_at_a_reshuffle(open_tab, size):
     tab = open_tab(size, reduced_motion="reduce")
     tab.coach(match_after(7, moves="continue"))

@@ -100,6 +100,7 @@ def test_todays_page_is_loaded_again_when_the_day_has_turned(open_tab):
 
 
 @pytest.mark.parametrize("has_script", [True, False])
+@pytest.mark.slow_except("True")
 def test_a_phone_joins_a_class_by_the_servers_name(open_tab, server, has_script):
     """Such an address is no secure context, so the browser offers less than on localhost."""
     projector = open_tab(fresh=True)
@@ -117,7 +118,6 @@ def test_a_phone_joins_a_class_by_the_servers_name(open_tab, server, has_script)
     assert projector.page.get_attribute("#first-round li", "data-value") == "1"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("state", ["today", "won", "endgame", "endgame-round-over", "endgame-over"])
 def test_on_a_phone_on_its_side_the_moves_are_in_view(open_tab, state):
     tab = open_tab((844, 390), reduced_motion="reduce")

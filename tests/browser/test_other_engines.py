@@ -39,7 +39,6 @@ def engine(request, tmp_path):
             yield WebKit(port, need("MiniBrowser", *folders))
 
 
-@pytest.mark.slow
 def test_both_games_then_forget_and_back(engine, site):
     def shows(text, path):
         now = engine.evaluate("location.pathname + ' ' + document.body.innerText")

@@ -148,7 +148,6 @@ def test_keys_go_by_their_position_where_the_layout_is_not_latin(open_tab, draw,
     ("lacking", "has_script"),
     [("AbortSignal.timeout", 1), ("Element.prototype.replaceChildren", 0)],
 )
-@pytest.mark.slow_except("Element.prototype.replaceChildren-0")
 def test_an_older_browser_plays_by_plain_forms_if_need_be(open_tab, lacking, has_script):
     tab = open_tab(fresh=True)
     tab.page.add_init_script(f"delete {lacking}")

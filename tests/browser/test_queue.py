@@ -85,7 +85,6 @@ def test_after_discarding_a_move_that_had_counted_the_page_catches_up(tab):
     assert tab.cards() == ["AS"]
 
 
-@pytest.mark.slow
 def test_a_download_and_a_link_wait_for_the_answers(tab):
     tab.advise("", Level.TWO_CARD)
     move = tab.hold_the_next_move()
@@ -121,7 +120,7 @@ def test_a_press_that_has_become_impossible_is_dropped_with_a_reason(tab):
         tab.key(key)
     move().continue_()
     tab.settle()
-    assert tab.page.inner_text("#trouble-text").endswith("was not sent: Draw, New game.")
+    assert tab.page.inner_text("#trouble-text").endswith("was not sent: Draw, Full game.")
     assert tab.page.get_attribute("#game-result", "data-value") == "computer"
 
 
@@ -161,7 +160,6 @@ PRESSES = {
 
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("game", PRESSES)
-@pytest.mark.slow_except("cherries-1")
 def test_random_presses_come_out_the_same_as_when_made_slowly(tab, game, seed):
     """In the quick run, every press is made before the first reply, and replies get lost."""
 

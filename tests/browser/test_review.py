@@ -27,7 +27,6 @@ def press(page, key):
         page.keyboard.press(key)
 
 
-@pytest.mark.slow
 def test_a_class_is_reviewed_by_keyboard_alone(page, out):
     press(page, "Enter")
     page.keyboard.type("20")
@@ -57,7 +56,6 @@ def test_enter_never_decides_a_student_who_has_just_appeared(page, out):
     assert len(table(out / "decisions.csv")) == 2
 
 
-@pytest.mark.slow
 def test_the_pages_fit_and_axe_finds_nothing(page, out):
     feedback = next(out.glob("feedback/Tie*")).as_uri()
     for address in (page.url, f"{page.url}student?id=103", feedback, (out / "class.html").as_uri()):

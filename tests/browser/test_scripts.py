@@ -2,9 +2,6 @@
 
 import re
 
-import pytest
-
-pytestmark = pytest.mark.slow
 GLOBALS = "Object.getOwnPropertyNames(window)"
 
 

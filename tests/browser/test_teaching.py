@@ -17,7 +17,6 @@ ARROW_ENDS = """() => [...document.querySelectorAll(".arrows path")].map(path =>
 
 
 @pytest.mark.parametrize("size", PROJECTORS)
-@pytest.mark.slow_except("size0")
 def test_the_hand_the_question_and_the_panel_are_in_one_steady_view(open_tab, size):
     tab = open_tab(size, fresh=True, reduced_motion="reduce")
     tab.advise("", query="?teach=1")
@@ -89,7 +88,6 @@ def test_the_qr_code_on_the_screen_holds_the_link(open_tab, scheme):
 
 
 @pytest.mark.parametrize("state", ["class", "class-revealed", "class-match"])
-@pytest.mark.slow_except("class-match")
 def test_the_class_page_fits_a_projector(open_tab, state):
     tab = open_tab()
     STATES[state](tab)

@@ -213,3 +213,9 @@ def test_totals_that_leaves_lost_alone_is_pointed_out_and_costs_no_mark(selftest
     printed, failed = selftest(source)
     assert "  NOTE  totals\n        `totals(15, 0, &lost, &highestTotal)`, called with" in printed
     assert (failed, assess(source).mark) == ([], 100)
+
+
+def test_a_parameter_named_value_is_no_call_of_that_function(selftest):
+    source = at_level("3-card").replace("value(validateCard())", "points(validateCard())")
+    source = "int points(int value) { int n = value; return n > 10 ? 10 : n; }\n" + source
+    assert selftest(source, level="3-card")[1] == ["value"]

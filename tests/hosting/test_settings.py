@@ -170,5 +170,5 @@ def test_a_server_for_the_network_knows_its_addresses_there(monkeypatch, host, e
 
 
 def test_the_command_and_every_page_show_the_version(player):
-    assert invoke("--version")[1] == "blackjack-lab, version 1.1.0\n"
+    assert invoke("--version")[1] == "blackjack-lab, version 1.2.0\n"
     assert player.open("/rules/").words("footer #version") == "Blackjack Lab 1.2.0"

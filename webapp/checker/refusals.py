@@ -28,8 +28,13 @@ class CherriesError(UncheckableError):
     """A run or a source belongs to the other assignment."""
 
 
-def refuse_cherries(text: str) -> None:
-    """Raise `CherriesError` if a text has that game's name or cards, and no advisor's prompt."""
+def is_from_cherries(text: str) -> bool:
+    """Say whether a run or a source has that game's name or cards, and no advisor's prompt."""
     shows_cards = len(set(_CARD_CODE.findall(text))) >= _CARDS_IN_A_ROUND
-    if (shows_cards or "cherries" in text.lower()) and not _ADVISOR_PROMPT.search(text):
+    return (shows_cards or "cherries" in text.lower()) and not _ADVISOR_PROMPT.search(text)
+
+
+def refuse_cherries(text: str) -> None:
+    """Raise `CherriesError` for a text that comes from that game."""
+    if is_from_cherries(text):
         raise CherriesError("This comes from a cherries program, but only the advisor is checked.")

@@ -20,7 +20,7 @@ from webapp.common.errors import SetupError
 from webapp.common.text import visible
 from webapp.handout.files import handout_files
 from webapp.handout.tasks import TASK_NAMES
-from webapp.hosting.settings import read_settings
+from webapp.hosting.settings import read_settings, settings_source
 
 QUOTED_DOUBTS = 20  # How many of the lines in doubt are shown.
 HELP_WITH_CHERRIES = (
@@ -110,9 +110,11 @@ def cases(level: Level, seed: int | None, out: Path) -> None:
 def handout(level: str, out: Path, instance: str | None) -> None:
     """Write a task for students. A level of the advisor also gets a starter and a self-test."""
     try:
-        files = handout_files(level, read_settings(instance).by_name())
+        settings = read_settings(instance)
     except SetupError as error:
         raise CouldNotError(str(error)) from error
+    click.echo(settings_source(settings.folder), err=True)
+    files = handout_files(level, settings.by_name())
     _write_new_files(files, out)
     click.echo(f"Wrote {', '.join(files)} to {out}")
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from webapp.checker.cases import MAX_SEED
+from webapp.checker.refusals import is_from_cherries
 from webapp.cli.common import CouldNotError, out_option, stopping_on_signals
 from webapp.common.errors import SetupError
 from webapp.common.text import counted, readable
@@ -17,7 +18,7 @@ from webapp.marking.assignment import Status
 from webapp.marking.classroom.gradebook import changes_in
 from webapp.marking.classroom.pipeline import MarkingJob, mark_class
 from webapp.marking.classroom.reports import GRADEBOOK
-from webapp.marking.classroom.results import ASSIGNMENTS
+from webapp.marking.classroom.results import ASSIGNMENTS, ClassResults
 from webapp.marking.classroom.state import ClassState
 from webapp.marking.classroom.tables import as_cell
 from webapp.marking.runner.processes import CannotRunError
@@ -146,7 +147,18 @@ def _summarise(summary: ClassState, out: Path) -> None:
         )
     for notice in summary.notices:
         click.echo(f"Note: {readable(notice)}")
+    if results.assignment_name == "advisor" and _is_mostly_cherries(results):
+        click.echo(
+            "Note: These look like programs for cherries, but were tested as advisors. "
+            "Mark them into a new folder, with --assignment cherries."
+        )
     click.echo(f"The same results come again with --seed {results.policy.seed}.")
     click.echo(f"Open {out / 'class.html'}")
     if counts[Status.REVIEW] and len(rows) > 1:
         click.echo(f"Decide the reviews with: blackjack-lab review {shlex.quote(str(out))}")
+
+
+def _is_mostly_cherries(results: ClassResults) -> bool:
+    """Say whether most of the sources were written for that assignment."""
+    texts = ["".join(record.work.sources.values()) for record in results.records]
+    return sum(map(is_from_cherries, texts)) > len(texts) / 2

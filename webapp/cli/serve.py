@@ -10,7 +10,7 @@ from webapp import create_app
 from webapp.common.errors import SetupError
 from webapp.common.version import VERSION
 from webapp.hosting import backups, listener, server
-from webapp.hosting.settings import chosen_values, prepare_folder
+from webapp.hosting.settings import chosen_values, prepare_folder, settings_source
 from webapp.sessions.rescue import is_rescued_copy
 from webapp.sessions.sqlite import SqliteDatabase
 from webapp.sessions.store import open_database
@@ -59,6 +59,7 @@ def serve(
         for address in listener.network_addresses(socket, prefix):
             click.echo(f"Phones and other machines can use {address}")
         click.echo(f"Its data folder is {app.instance_path}")
+        click.echo(settings_source(Path(app.instance_path)))
         click.echo("Press Ctrl-C to stop.")
         server.run(app, socket, workers or server.default_workers(), prefix, behind_proxy, store)
     click.echo("Stopped.")

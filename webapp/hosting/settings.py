@@ -88,6 +88,13 @@ def chosen_values(folder: Path) -> dict[str, Any]:
     return _from_file(folder / "config.toml") | _from_environment()
 
 
+def settings_source(folder: Path) -> str:
+    """Say whether there is a settings file, so that a misnamed or misplaced one is noticed."""
+    path = folder / "config.toml"
+    found = "Settings were read from" if path.exists() else "There is no settings file"
+    return f"{found} {path}"
+
+
 def _from_environment() -> dict[str, Any]:
     """Read the BLACKJACK_ variables. An empty one counts as unset."""
     known = (*NAMES, "INSTANCE")
@@ -127,7 +134,8 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise SetupError(f"Cannot read {path} ({error.strerror}); make it readable.") from error
     except (ValueError, RecursionError) as error:
         raise SetupError(
-            f'{path} is not valid TOML: {error}; write each line like DECKS = 6 or NAME = "text".'
+            f'{path} is not valid TOML: {error}; write each line like DECKS = 6 or NAME = "text", '
+            'with straight quotes. Put a text of several lines between """ and """.'
         ) from error
 
 

@@ -131,6 +131,11 @@ def test_a_missing_tool_is_the_instructors_error(tmp_path, monkeypatch, programs
     assert not (tmp_path / "out").exists()
 
 
+def test_cherries_that_is_marked_as_the_advisor_is_pointed_out(tmp_path):
+    source = "int main(void) { int cherries = 10; return cherries }"
+    assert "--assignment cherries" in mark(tmp_path, {"a.c": source})[1]
+
+
 def test_without_a_compiler_for_cpp_only_that_row_waits(tmp_path, monkeypatch):
     monkeypatch.setattr(
         "webapp.marking.runner.sandbox.Sandbox.find",

@@ -9,8 +9,8 @@ from webapp.blackjack import ACE, ACE_BONUS, BLACKJACK
 from webapp.common.text import as_shown, whole_number
 
 HARD_21_RULING = (
-    "Either way passes the self-test and costs no mark. Only an instructor who marks with "
-    "`--rulings` asks for our way, which is that of the 3-card level."
+    "Either way passes the self-test and costs no mark. Your instructor will say so if "
+    "they want our way, which is that of the 3-card level."
 )
 NUMBER_RULING = (
     "This rests on a ruling of ours: the assignment promises whole numbers, and we answer anything "

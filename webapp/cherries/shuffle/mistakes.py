@@ -59,7 +59,7 @@ class WrongShuffle(NamedTuple):
 _DOWN, _UP, _FROM_52 = range(TOP, 0, -1), range(TOP + 1), range(TOP + 1, 0, -1)
 ORDER = "The assignment's loop goes from position 51 down to 1."
 _MODULUS = "Use `rand() % (p + 1)`, so that a card can also stay where it is."
-_ANY = "That is not fair. Use `rand() % (p + 1)`, from position 51 down to 1."
+_ANY = "That makes some orders likelier than others. Use `rand() % (p + 1)`, from 51 down."
 _THIRD = "Keep one card in a third variable while you swap."
 _PAST_END = f"`deck[52]` is past the array's end. {ORDER}"
 WRONG_SHUFFLES = (

@@ -180,5 +180,8 @@ def _value_of(found: re.Match[str]) -> Value:
         suit = SUIT_LETTERS.index(_SUITS[found["suit"].casefold()])
         return Value(suit * SUIT_SIZE + _RANKS[found["rank"].casefold()], is_card=True)
     if "." in number or len(number) > MAX_DIGITS:
-        raise ValueError(f"“{number:.24}” is no whole number of up to {MAX_DIGITS} digits.")
+        raise ValueError(
+            f"“{number:.24}” is no whole number of up to {MAX_DIGITS} digits. "
+            "Put a space or a line break between the numbers."
+        )
     return Value(int(number))

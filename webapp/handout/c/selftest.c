@@ -152,7 +152,7 @@ static int selftest_is_never_called(const char *name, int outside_main)
 {
     const char *at, *after;
     char before = ';';
-    int depth = 0, is_in_main = 0, n;
+    int depth = 0, is_in_main = 0, is_parameter = 0, n;
     selftest_append_file("advisor.c", selftest_output);
     if (!*selftest_output || selftest_find("#include \"")) return 0;
     for (at = selftest_output; *at; at++) {
@@ -160,14 +160,17 @@ static int selftest_is_never_called(const char *name, int outside_main)
         else if (at[0] == '/' && at[1] == '*') for (at += 2; at[1] && !(at[-1] == '*' && at[0] == '/');) at++;
         else if (*at == '"' || *at == '\'') for (n = *at++; *at != n && at[0] && at[1]; at++) at += *at == '\\' && at[2];
         else if (*at == '#' && at[1] == 'd') before = '#';
-        else if (*at == '{' || *at == '}') depth += *at == '{' ? 1 : -1, is_in_main &= depth > 0, before = ';';
-        else if (*at == ';' && depth == 0) is_in_main = 0, before = ';';
+        else if (*at == '{' || *at == '}') depth += *at == '{' ? 1 : -1, is_in_main &= depth > 0, is_parameter &= depth > 0, before = ';';
+        else if (*at == ';' && depth == 0) is_in_main = is_parameter = 0, before = ';';
         else if (*at == ';' || *at == '=' || (*at == '\n' && before == '#')) before = *at == '=' ? '=' : ';';
         else if (at == selftest_output || !selftest_is_in_name(at[-1])) {
             is_in_main |= depth == 0 && selftest_is_name_at(at, "main");
             if (!selftest_is_name_at(at, name) || (is_in_main && outside_main)) continue;
             for (after = at; selftest_is_in_name(*after);) after++;
             for (; *after == ' ' || *after == '\t' || *after == '\n';) after++;
+            /* anotherCardOrGame has a parameter named `value`, which hides that function. */
+            is_parameter |= depth == 0 && before == ';' && *after == ')';
+            if (is_parameter && *after != '(') continue;
             if (before != ';' || (depth > 0 && (*after == '(' || *after == ',' || *after == ')'))) return 0;
         }
         if (!*at) break;

@@ -174,7 +174,7 @@ def _sums_not_shown(stages: list[Stage]) -> Iterator[Evidence]:
     """Yield the hands whose sum is not on their screen."""
     for hand, shown in stages:
         if not shown.shows(points(hand)):
-            sentence = f"{' '.join(hand)} is {points(hand)}, which is not on the screen."
+            sentence = f"{' '.join(hand)} should score {points(hand)}, but that is not shown."
             yield Evidence(sentence, shown.excerpt)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 NOT_CHECKED = (
     "Not checked: whether the shuffle is the prescribed one, the greeting and the goodbye, who is "
-    "announced as the winner, what a tie does, and how neat the screens are."
+    "announced as the winner, the size of the pots, what a tie does, and how neat the screens are."
 )
 
 MIN_SIGHTINGS = 2  # What is seen only once settles no rule, since one screen may have been misread.
