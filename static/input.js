@@ -38,11 +38,11 @@ function ignorePress(event, hint) {
 }
 
 // A second click falls on the first one's button, or within a finger's width on whatever replaced it.
-// Taps that skip the computer's turn must pause before one counts on Quit.
+// Rapid taps that skip the computer's turn must not land on Quit, so that needs a pause before it.
 function ignoreSecondClicks() {
   let first = null;
   addEventListener("click", (event) => {
-    if (!event.detail || !byId("game")) return;  // A key press makes a click without a count.
+    if (!event.detail || !byId("game")) return;  // `detail` is 0 for a click from the keyboard.
     const { clientX: x, clientY: y, timeStamp: time } = event;
     const control = event.target.closest(CONTROLS);
     if (first && time - first.time < DOUBLE_CLICK_MS && isSamePlace(first, x, y, control)) {
@@ -147,7 +147,7 @@ function listenToKeys(queue) {
   });
 }
 
-// A list, such as Decks, keeps the focus after it has been used, whether or not its value changed.
+// A <select> list, such as Decks, keeps the focus after it has been used, whether or not its value changed.
 // So only the first key after the focus came is meant for it, and none is after a click on it.
 // Returns a function that says whether a key is meant for a list.
 function watchLists() {

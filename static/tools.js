@@ -37,9 +37,9 @@ function updateToolsInPlace() {
 }
 
 // On /check/, a paste takes the place of a chosen file, and a file that of a paste.
-function keepTheLastGiven(changed, { transcript, file, replaceable }) {
+function keepTheLastGiven(changed, { transcript, file, box_fingerprint }) {
   if (changed === transcript) file.value = "";
-  if (changed === file) replaceable.value = "any";
+  if (changed === file) box_fingerprint.value = "any";
 }
 
 // A part with data-refresh-seconds is fetched again and again. It says so if that fails.

@@ -334,6 +334,9 @@ def test_an_empty_or_ended_dialogue_is_no_game_in_progress(player):
     for level in ("3-card", "2-card", "unlimited"):
         player.open(f"/advisor/{level}/")
     assert press_advisor(player) == "/advisor/3-card/"
+    player.open("/advisor/3-card/")
+    player.answer("9 0 17 0")
+    assert press_advisor(player) == "/advisor/unlimited/"
 
 
 def test_the_way_to_the_game_needs_no_database_and_is_forgotten_with_the_games(player, monkeypatch):

@@ -123,4 +123,4 @@ def test_on_a_phone_on_its_side_the_moves_are_in_view(open_tab, state):
     tab = open_tab((844, 390), reduced_motion="reduce")
     STATES[state](tab)
     lowest = "all => Math.max(...all.map(each => each.getBoundingClientRect().bottom + scrollY))"
-    assert tab.page.eval_on_selector_all("#move [data-key], #unseen-cards b", lowest) <= 390
+    assert tab.page.eval_on_selector_all("#felt :is([data-key], b)", lowest) <= 390

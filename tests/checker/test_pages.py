@@ -55,7 +55,9 @@ def test_an_uploads_text_takes_the_place_of_an_older_paste_for_the_next_try(chec
 def test_after_back_a_new_paste_wins_over_the_file_that_the_browser_still_holds(player, check):
     form = player.open("/check/").filled("#check")[1]
     old_file = io.BytesIO(assignment("2-card").replace("TIE", "Tie").encode()), "old.txt"
-    page = check(transcript=assignment("2-card"), file=old_file, replaceable=form["replaceable"])
+    page = check(
+        transcript=assignment("2-card"), file=old_file, box_fingerprint=form["box_fingerprint"]
+    )
     assert page.value("#verdict") == "match"
     assert "not the file old.txt" in page.words("main")
 
@@ -151,3 +153,7 @@ def test_the_cases_can_be_read_and_downloaded(player):
 @pytest.mark.parametrize(("path", "status"), [("/cases/", 200), ("/cases/cases.zip", 400)])
 def test_a_bad_seed_gets_a_message(player, path, status):
     assert "whole number" in player.open(f"{path}?seed=x", status).words("#field-seed-error")
+
+
+def test_one_very_long_word_among_the_inputs_is_answered(check):
+    check(400, transcript="Enter card (1-13): Enter card (1-13): ", inputs="a" * 900_000)

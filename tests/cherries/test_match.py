@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.games import best_move, match_after, plain_values, played, sensible_move
 from webapp.cherries import match, rules, saved_game
+from webapp.cherries.review import verdict_on
 from webapp.cherries.rules import Move, Phase, hand_sum
 from webapp.web.stored_games import decode, encode
 
@@ -40,19 +41,22 @@ def test_a_match_is_the_assignments_game_for_one_who_draws_to_12(seed):
 
 
 def plain_review(deal, moves, is_match):
-    """Replay some choices on the assignment's game. Return their costs, and each round's worth."""
-    game, costs, worth = rules.new_game(10, deal, None), [], []
+    """Replay some choices on the assignment's game. Return their costs, and each round's start."""
+    game, costs, starts = rules.new_game(10, deal, None), [], []
     for move in moves:
         if game.phase is Phase.HUMAN_TURN:
             if not game.human:
-                worth.append(max(plain_values(game)))
+                starts.append(game)
             game = drawn_to_12(game) if is_match else game
+            if move is Move.DRAW and hand_sum(game.human) < 9 and len(game.deck) > 20:
+                game = rules.play(game, move, None)  # Plainly right, and slow to work out.
+                continue
             values = plain_values(game)
             cost = max(values) - values[move is Move.DRAW]
             if cost > 1e-9 or hand_sum(game.human) >= 12:
                 costs.append(cost)
         game = rules.play(game, move, None)
-    return costs, worth, game.won - game.lost
+    return costs, starts, game.won - game.lost
 
 
 @pytest.mark.slow  # The plain recursion takes seconds for each empty hand.
@@ -65,7 +69,10 @@ def test_the_review_agrees_with_the_plain_recursion(seed, is_match):
         if not is_match and game.rounds_played == 3 and moves[-1] is Move.DRAW:
             moves[-1] = Move.STAND  # On the empty hand.
         game = saved_game.play(game, moves[-1], None, saw_advice=False)
-    costs, worth, gained = plain_review(deal, moves, is_match)
+    costs, starts, gained = plain_review(deal, moves, is_match)
+    worth = [verdict_on(each, is_match=is_match, is_endgame=False).expected for each in game.rounds]
+    for place in range(seed - 1, 10, 3):  # The three seeds share the rounds.
+        assert worth[place] == pytest.approx(max(plain_values(starts[place])))
     mistakes = sorted((cost for cost in costs if cost > 1e-9), reverse=True)
     assert game.review.choices == len(costs)
     assert [mistake.cost for mistake in game.review.mistakes] == pytest.approx(mistakes)

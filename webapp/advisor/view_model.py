@@ -87,7 +87,7 @@ def view_of(saved: SavedDialogue, turn: Turn, advice: Advice, note: Note | None)
         described_by=" ".join(name for name in said if name),
         picks=picks,
         picks_class=f"{picks_class} depends" if advice.depends_on_up_card else picks_class,
-        badge="best if unseen" if advice.depends_on_up_card else "best",
+        badge="best on average" if advice.depends_on_up_card else "best",
         tally=[(kind, saved.count(line)) for line, kind in RESULT_KINDS.items()],
         lines=saved.newest_lines(SHOWN_LINES),
         line_count=saved.line_count,

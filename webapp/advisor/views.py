@@ -47,6 +47,8 @@ def page(level: str) -> str:
     saved, turn = _with_dialogue(level, lambda saved: (saved, saved.resume()))
     if saved.transcript and turn.question and level != _level_in_progress():
         browser_memory.keep("level", level, current_app.config["SESSION_DAYS"] * DAY)
+    elif not turn.question and level == _level_in_progress():
+        browser_memory.drop("level")
     decks = preferences.load().decks or current_app.config["DECKS"]
     advice, state = advice_for(saved, turn, decks), moves.page_state(_key(level))
     return render_template(
@@ -70,7 +72,7 @@ def answer(level: str) -> Response:
 
 @blueprint.post(f"{LEVEL}/undo")
 def undo(level: str) -> Response:
-    """Take back the last answer, or Start over."""
+    """Undo the last answer, or undo a Start over."""
     return _save(level, _with_dialogue(level, SavedDialogue.undo))
 
 

@@ -99,18 +99,19 @@ def too_large(_error: RequestEntityTooLarge) -> ResponseReturnValue:
 
 
 def _is_paste_newer(form: CheckForm) -> bool:
-    """Say whether the box was edited, given that a file has been chosen too.
+    """Both a file and a text were sent. Say whether the text was edited after the file was chosen.
 
-    After Back, a browser still holds the file of the last check. The form's `replaceable` is the
-    fingerprint of the text that it was made with. Choosing a file sets it to "any".
+    After Back, a browser still holds the file of the last check. So the form has the fingerprint of
+    the text that its box was shown with, or "any" if a file has been chosen since.
     """
-    text, replaceable = form.transcript.data or "", request.form.get("replaceable", "any")
-    return bool(text.strip()) and replaceable not in ("any", _fingerprint(text))
+    text, shown = form.transcript.data or "", request.form.get("box_fingerprint", "any")
+    return bool(text.strip()) and shown not in ("any", _fingerprint(text))
 
 
 def _fingerprint(text: str) -> str:
     """Return a short name for a text, whatever its line ends are."""
-    return f"{zlib.crc32(''.join(text.split()).encode(errors='replace')):x}"
+    lines = "\n".join(text.strip().splitlines())
+    return f"{zlib.crc32(lines.encode(errors='replace')):x}"
 
 
 def _refuse_too_much() -> None:
@@ -150,7 +151,7 @@ def _results(form: CheckForm) -> dict[str, Any]:
 
 def _render(form: CheckForm, **results: Any) -> str:
     """Render the page, with the results if there are any."""
-    results["replaceable"] = _fingerprint(form.transcript.data or "")
+    results["box_fingerprint"] = _fingerprint(form.transcript.data or "")
     return render_template("checker/check.html", form=form, **results)
 
 

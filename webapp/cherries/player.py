@@ -88,7 +88,7 @@ class CherriesPlayer:
         self._commit(game)
 
     def save_move(self, game: SavedGame) -> None:
-        """Save the game after a move, with its first try, and the record if it enters that."""
+        """Save a game, update its first try, and add a finished match to the record."""
         if tried := self._try_of(game):
             now = first_try.summary_of(game, tried.begun_at)
             self._changes |= {first_try.key_of(game.deal): now} if now != tried else {}

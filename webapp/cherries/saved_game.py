@@ -30,7 +30,7 @@ class SavedGame(Game):
     is_first_try: bool | None = None
     rounds: tuple[FinishedRound, ...] = ()  # The latest that were finished.
     is_coached: bool = False  # Whether the coach has advised on the round that is being played.
-    # A match is judged round by round, so that a room which finishes together causes no rush.
+    # Each round of a match is judged as it ends, so that the work is not all left to the last move.
     verdicts: tuple[RoundVerdict, ...] = ()
     coachs_match: Game | None = None  # The same deal, with the best choices in as many rounds.
     review: Review = field(default_factory=Review)  # It is made once, when the game ends.

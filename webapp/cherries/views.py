@@ -69,14 +69,18 @@ def today() -> str:
 
 @blueprint.post("/")
 def move() -> Response:
-    """Make one move. During a game, only a form that has asked the player may start another."""
+    """Make one move.
+
+    During a game, Start counts only from a form that has warned the player, and so is `confirmed`.
+    With `switch` the new game starts now, and otherwise it is offered after this one.
+    """
     moves.require_current_step(GAME)
     player = CherriesPlayer()
     # The buttons for a quick game and for a match send no `action`.
     is_start_button = "quick" in request.form or request.form.get("match") in ("new", "daily")
     action = Move.START if is_start_button else request.form.get("action")
     game = player.running_game
-    if action == Move.START and (game is None or "has_asked" in request.form):
+    if action == Move.START and (game is None or "confirmed" in request.form):
         _start(player, is_for_later=game is not None and "switch" not in request.form)
     elif game and action in rules.legal_moves(game):
         _play(player, game, Move(action))

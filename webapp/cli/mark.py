@@ -70,8 +70,8 @@ def mark(
 ) -> None:
     """Mark a class: a zip from Moodle or Canvas, a folder, or one source file.
 
-    With --update, SUBMISSIONS may be left out, to apply just decisions.csv and rubric.csv. Exits 0
-    when the files are written, and otherwise 2.
+    With --update, SUBMISSIONS may be left out, to apply decisions.csv and rubric.csv, and to test
+    again what an earlier version tested. Exits 0 if the files are written, and otherwise 2.
     """
     if update and overwrite:
         raise click.UsageError("Give either --update or --overwrite.")

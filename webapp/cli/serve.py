@@ -10,7 +10,7 @@ from webapp import create_app
 from webapp.common.errors import SetupError
 from webapp.common.version import VERSION
 from webapp.hosting import backups, listener, server
-from webapp.hosting.settings import chosen_values, prepare_folder, settings_source
+from webapp.hosting.settings import Settings, prepare_folder, read_settings, settings_source
 from webapp.sessions.rescue import is_rescued_copy
 from webapp.sessions.sqlite import SqliteDatabase
 from webapp.sessions.store import open_database
@@ -71,7 +71,7 @@ def serve(
 def backup(file: Path, instance: str | None) -> None:
     """Write a checked copy of the games, while the server runs or not."""
     with reporting_setup_errors():
-        players, kept = backups.back_up(_database(instance, "pg_dump"), file)
+        players, kept = backups.back_up(_database(read_settings(instance), "pg_dump"), file)
     click.echo(f"Wrote and checked {file}. Players in it: {players:,}.")
     if kept:
         click.echo(f"The backup that it replaced is kept as {kept}")
@@ -83,9 +83,9 @@ def backup(file: Path, instance: str | None) -> None:
 def restore(file: Path, instance: str | None) -> None:
     """Put a backup in place of the games. Stop the server first."""
     with reporting_setup_errors():
-        database = _database(instance, "pg_restore")
+        database = _database(read_settings(prepare_folder(instance)), "pg_restore")
         kept = backups.restore(file, database)
-    click.echo(f"Restored {file}.")
+    click.echo(f"Restored {file} into {database}")
     if is_rescued_copy(file):
         for copy in filter(None, (file, kept)):
             backups.delete_if_redundant(copy, database)
@@ -97,10 +97,9 @@ def restore(file: Path, instance: str | None) -> None:
         click.echo(f"What it replaced is kept as {kept}")
 
 
-def _database(instance: str | None, tool: str) -> Path:
+def _database(settings: Settings, tool: str) -> Path:
     """Return the SQLite file of an instance folder."""
-    folder = prepare_folder(instance)
-    database = open_database(chosen_values(folder).get("DATABASE_URL"), folder)
+    database = open_database(settings.database_url, settings.folder)
     if not isinstance(database, SqliteDatabase):
         raise SetupError(
             f"The games are in PostgreSQL, and this command is for SQLite; use {tool}."

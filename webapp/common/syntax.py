@@ -12,7 +12,7 @@ MAX_SOURCE_BYTES = 200 * 1024
 PARSE_SECONDS = 0.5  # Of processor time. A real program takes a hundredth of that.
 MAX_NESTING = 1000  # See `_refuse_deep_nesting`. A real program stays far below this.
 MAINS = ("main", "_tmain", "wmain")
-_START = MAX_NESTING // 4  # So many characters are within every limit.
+_SAFE_PREFIX = MAX_NESTING // 4  # A start of this many characters can always be parsed.
 _CHUNK = 512  # Bytes handed to the parser at a time, so that it can be stopped.
 _GRAMMARS = (Language(tree_sitter_c.language()), Language(tree_sitter_cpp.language()))
 # A definition without a return type, like `main() {`. Old C allows that, but the grammar does not.
@@ -112,7 +112,7 @@ def is_c(text: str) -> bool:
     try:
         root = parse(text)
     except UnparsableError:
-        if len(text) > _START and is_c(text[:_START]):
+        if len(text) > _SAFE_PREFIX and is_c(text[:_SAFE_PREFIX]):
             raise
         return False
     if any(node.type == "field_expression" and node.text == b"System.out" for node in walk(root)):
@@ -131,7 +131,10 @@ def _begins_include_or_function(node: Node) -> bool:
         return False
     if node.type == "#include":
         return after.type in ("system_lib_string", "string_literal")
-    return after.type == "function_declarator" and text_in(after.next_sibling).startswith("{")
+    body = after.next_sibling
+    while body and body.type == "comment":
+        body = body.next_sibling
+    return after.type == "function_declarator" and text_in(body).startswith("{")
 
 
 def defines_main(source: str) -> bool:

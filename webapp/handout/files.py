@@ -89,7 +89,11 @@ def _scripts_of(case: Case, level: Level) -> list[list[str]]:
 
 
 def _script_of(case: Case, level: Level) -> list[str]:
-    """Return a case's lines in the form that games.c describes."""
+    """Return a case's lines, as games.c reads them.
+
+    They fork at a hard 21: `+` marks an optional line, `>` one for a program that offers a card,
+    and `<` one for a program that does not.
+    """
     turns = playback.run(level, scripted(" ".join(case.answers)))
     fork = next((n for n, turn in enumerate(turns) if is_open_hard_21(turn, level)), None)
     if fork is None:

@@ -107,6 +107,7 @@ def _end_result(lost: int | None, highest: int, prints: str, *typed: int) -> Fun
     )
 
 
+# The best total, the right result, and the dealer's totals that are typed.
 _RESULTS = (
     (19, program.WON, 18),
     (18, program.TIE, 18),
@@ -132,6 +133,6 @@ FUNCTION_TESTS = (
         for typed in ((1,), (2, -1, 0))
     ),
     *(_end_result(lost, *result) for lost in (None, 0) for result in _RESULTS),
-    _end_result(1, 0, ""),
+    _end_result(1, 0, ""),  # A lost hand.
 )
 FUNCTIONS = tuple((key_of(function), function) for function in REQUIRED_FUNCTIONS)

@@ -147,14 +147,14 @@ def _checked_copy(source: Path, folder: Path) -> Iterator[tuple[Path, int]]:
         with _opened(source, folder) as original:
             draft = stack.enter_context(draft_copy(original, folder))
         with closing(sqlite3.connect(draft)) as copy:
-            copy.execute("PRAGMA user_version = 0")  # A database in use has another.
+            copy.execute("PRAGMA user_version = 0")  # 0 marks a backup. The server sets 1.
             players = _check(copy)
         yield draft, players
 
 
 @contextmanager
 def _opened(source: Path, folder: Path) -> Iterator[sqlite3.Connection]:
-    """Begin to read a database, or if that needs its place to be writable, a copy in `folder`."""
+    """Open a database for reading. If it is on a read-only mount, read a copy in `folder`."""
     with ExitStack() as stack:
         try:
             connection = stack.enter_context(_reading(source))

@@ -23,13 +23,13 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 MAX_BODY_BYTES = 4 * 1024 * 1024  # A longer body is not read. Flask sees its length, and refuses.
-GAME_THREADS = 4  # Moves that can wait for the disk together. docs/performance.md compares others.
+GAME_THREADS = 4  # Moves that can wait for the disk together. More pay only on a slow disk.
 STUCK_SECONDS = 2.8  # After so long without any answered move, a waiting request gets its 503.
-BUSY_SECONDS = 9  # Then it gets its 503 in any case. The page's script waits for 10.
-HOME_SECONDS = 0.3  # Then the home page is made without the database, and offers no game to resume.
+BUSY_SECONDS = 9  # The longest that a move waits before its 503. The page's script waits for 10.
+HOME_SECONDS = 0.3  # The longest that the home page waits for the database, to offer a game.
 SHORT_CHECK_WAIT_SECONDS = 10  # Long enough for a whole class that presses Check at once.
 LONG_CHECK_WAIT_SECONDS = 1  # A longer check waits only this long for its turn.
-PAUSE_PER_SECOND_OF_CHECKING = 3  # Seconds before the next check, left to the players' moves.
+PAUSE_PER_SECOND_OF_CHECKING = 3  # After a check, pause this many times as long as it took.
 SHORT_CHECK_BYTES = 16 * 1024  # An ordinary run or source is shorter. Longer ones queue apart.
 IN_MEMORY_BYTES = 64 * 1024  # A longer body waits in a temporary file.
 

@@ -63,7 +63,7 @@ class Settings:
 def load_settings(chosen_folder: str | Path | None = None) -> Settings:
     """Return the settings of an instance folder, or raise a `SetupError` that says why not."""
     folder = prepare_folder(chosen_folder)
-    values = chosen_values(folder)
+    values = _chosen_values(folder)
     if "SECRET_KEY" not in values:
         values["SECRET_KEY"] = stored_secret(folder)
     return _settings(folder, values)
@@ -73,9 +73,9 @@ def read_settings(chosen_folder: str | Path | None) -> Settings:
     """Return the settings for a command that serves nothing. This creates no folder and no key."""
     named = _named_folder(chosen_folder)
     if named and not named.is_dir():
-        raise SetupError(f"There is no instance folder {named}; name the one with config.toml.")
+        raise SetupError(f"There is no instance folder {named}; check its name.")
     folder = named or _default_folder()
-    return _settings(folder, {"SECRET_KEY": ""} | chosen_values(folder))
+    return _settings(folder, {"SECRET_KEY": ""} | _chosen_values(folder))
 
 
 def _settings(folder: Path, values: dict[str, Any]) -> Settings:
@@ -83,7 +83,7 @@ def _settings(folder: Path, values: dict[str, Any]) -> Settings:
     return Settings(folder, **{name.lower(): value for name, value in values.items()})
 
 
-def chosen_values(folder: Path) -> dict[str, Any]:
+def _chosen_values(folder: Path) -> dict[str, Any]:
     """Return only the settings that the host has given, by name. This creates no secret key."""
     return _from_file(folder / "config.toml") | _from_environment()
 
@@ -135,7 +135,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise SetupError(
             f'{path} is not valid TOML: {error}; write each line like DECKS = 6 or NAME = "text", '
-            'with straight quotes. Put a text of several lines between """ and """.'
+            "with straight quotes. Put several lines, or a backslash, between ''' and '''."
         ) from error
 
 

@@ -18,7 +18,7 @@ class Database(Protocol):
     """Any method may raise `UnavailableError`. A write may also raise `ConflictError`."""
 
     engine: Engine  # For creating the tables. A move uses plain SQL, which is quicker.
-    place: str  # Tells it from a copy of it. All servers that share it agree on this.
+    place: str  # Where it is, so a copy has another value. All servers that share it agree on this.
 
     def prepare(self, lookups: Sequence[schema.Lookup]) -> str:
         """Create whatever is missing, and return the database's random name. Disconnect."""

@@ -45,7 +45,7 @@ class StoredSession(SessionMixin):
 
     def __init__(self, store: Store, offered: Sequence[str], key: str, oldest_allowed: int) -> None:
         """`offered` begins with the course's own cookie, which is empty if none was sent."""
-        self.offered_cookie = any(offered)
+        self.has_sent_cookie = any(offered)
         self.cookie, *self._other_cookies = offered  # `_load` decides which id counts.
         self.was_loaded = self.is_forgotten = False
         self.has_form = False  # A form works only if the browser has the cookie.
@@ -163,6 +163,7 @@ class StoredSessionInterface(SessionInterface):
             response.delete_cookie(name, **cookie_options())
         elif session.was_loaded and response.status_code < 400:
             is_renewed = self._record_visit_and_sweep(session)
+            # A stored player needs the cookie only if it is missing, and a visitor with every form.
             is_missing = session.cookie != request.cookies.get(name)
             if is_renewed or (is_missing if session.player else session.has_form):
                 options = cookie_options()

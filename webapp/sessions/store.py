@@ -1,7 +1,7 @@
 """Stores players and their entries, and keeps track of the database's outages.
 
-Every write is a compare-and-swap: it names the version that it replaces, and fails if another
-request has replaced that version first.
+An entry is changed by compare-and-swap: the write names the version that it replaces, and fails if
+another request has replaced that version first.
 """
 
 import math

@@ -141,7 +141,7 @@ def test_a_canvas_roster_of_over_a_day_gives_everything_but_a_gradebook(tmp_path
         assert f"mark --out {out} --update --roster FILE" in printed
         assert not (out / "gradebook.csv").exists()
     assert column(out, "mark")["Tie Loses"] == "45"
-    assert "over a day old" in Tab(out).words("main")
+    assert "over a day ago" in Tab(out).words("main")
     os.utime(tmp_path / "roster.csv", (now + 25 * 3600,) * 2)
     invoke(*command)
     assert changes(out) == UNDECIDED | {"Tie Loses": "45"}

@@ -47,7 +47,9 @@ def answers_in(inputs: str) -> list[str]:
     lines = lines_of(inputs, "inputs")
     if re.search(r"""["'\u201c\u201d]""", inputs) and not re.search(r"[^\W\d]", inputs):
         raise UncheckableError("The inputs are in quotes. Give just the numbers.", "inputs")
-    if re.fullmatch(r"\s*<? *\S*[^\W\d]\S*\s*|\s*(?:echo|printf|cat) .*\s*", inputs):
+    words = inputs.strip().removeprefix("<").split()
+    is_one_name = len(words) == 1 and re.search(r"[^\W\d]", words[0])
+    if is_one_name or re.fullmatch(r"(?:echo|printf|cat) .*", inputs.strip()):
         raise UncheckableError(
             "The inputs look like a file's name or a command. Give the numbers themselves, or no "
             "inputs at all if you typed the answers in the terminal.",

@@ -82,7 +82,7 @@ def is_decided_alike(group: StudentRow, results: ClassResults) -> bool:
     One member alone is not enough, since a filtered roster may leave the others out.
     """
     decisions = [own_decision(member.id, results) for member in group.members]
-    return len(decisions) > 1 == len(set(decisions))
+    return len(decisions) > 1 and len(set(decisions)) == 1
 
 
 def undeliverable(results: ClassResults, rows: list[StudentRow]) -> Iterator[StudentRow]:

@@ -60,7 +60,10 @@ def run_tests(
 
 
 def is_out_of_date(record: Record, results: ClassResults, *, retries: bool = False) -> bool:
-    """Say whether a submission lacks today's tests. With `retries`, so does one that we failed."""
+    """Say whether a submission has yet to be tested with the current tests and options.
+
+    With `retries`, one whose failure may have been our fault counts too.
+    """
     found, wanted = record.findings, (results.policy.seed, results.policy.rulings)
     if found is None:
         return not record.legacy

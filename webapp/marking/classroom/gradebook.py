@@ -28,7 +28,10 @@ def changes_in(rows: list[StudentRow]) -> dict[Student, float]:
 
 
 def remember_sent_grades(results: ClassResults, rows: list[StudentRow]) -> None:
-    """Note which grades are ours, so that a later roster's can be told from a change by hand."""
+    """Note which grades are ours, so that a later roster's can be told from a change by hand.
+
+    A grade is noted as False when it is written for upload, and True once a roster has shown it.
+    """
     for student in results.roster.students if results.roster else ():
         if student.grade in (sent := results.sent_grades.get(student.id, {})):
             sent[student.grade] = True
@@ -48,7 +51,7 @@ def gradebook_file(results: ClassResults, rows: list[StudentRow]) -> bytes | Non
     roster = results.roster
     if roster is None or roster.maximum is None or needs_fresh_roster(results):
         return None
-    if not (results.assignment.default_rubric or results.decisions):
+    if not (results.has_computed_marks or results.decisions):
         return None
     table = roster.rows[: roster.students[0].row]  # The headings.
     for student, mark in sorted(changes_in(rows).items(), key=lambda change: change[0].row):

@@ -54,8 +54,8 @@ def standing_notes(state: ClassState, folder: Path) -> Iterator[str]:
         yield from _about_matching(roster, state.students)
     if needs_fresh_roster(state.results):
         yield (
-            f"There is no {GRADEBOOK}, because the roster is over a day old, and Canvas would let "
-            "it undo any later change to a grade. Export the gradebook again, and run: "
+            f"There is no {GRADEBOOK}, because the roster was given over a day ago. Canvas would "
+            "let it undo any later change to a grade. Export the gradebook again, and run: "
             f"blackjack-lab mark --out {shlex.quote(str(folder))} --update --roster FILE"
         )
 

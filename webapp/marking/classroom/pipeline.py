@@ -45,7 +45,7 @@ def mark_class(job: MarkingJob, progress: Progress) -> ClassState:
     """Mark every new submission, and write the result files.
 
     Testing is slow, so it is done without the lock. The folder is then read again, and what was
-    found is added to it as it is now. So nothing is lost of what others have saved meanwhile.
+    found is added to it as it is now. So decisions that were saved meanwhile are kept.
 
     Raises `SetupError` or `CannotRunError` for something that the instructor must put right.
     """
@@ -63,6 +63,7 @@ def mark_class(job: MarkingJob, progress: Progress) -> ClassState:
         before, results = _read(job, folder, seed)
         results.os_files = sorted({*results.os_files, *os_files})
         warnings += add_submissions(results, submitted)
+        # The findings go to the records whose files are still those that were tested.
         for record, tested in product(results.records, untested):
             if record.work == tested.work and not record.legacy:
                 record.findings = tested.findings
@@ -103,8 +104,8 @@ def _new_ids(before: ClassState, after: ClassState) -> dict[str, str]:
     A decision on a student stays under their id for as long as the roster has that id.
     """
     in_file = after.table.decisions()
-    free = (row for row in after.rows.values() if not (row.group_id or in_file.get(row.id)))
-    new_ids = {row.record.sender.key: row.id for row in free if row.record}
+    undecided = (row for row in after.rows.values() if not (row.group_id or in_file.get(row.id)))
+    new_ids = {row.record.sender.key: row.id for row in undecided if row.record}
     return {
         row.id: new_ids[row.record.sender.key]
         for row in before.rows.values()

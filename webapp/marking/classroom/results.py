@@ -86,6 +86,11 @@ class ClassResults:
         return ASSIGNMENTS[self.assignment_name]
 
     @property
+    def has_computed_marks(self) -> bool:
+        """Whether the tests give marks. For cherries, the instructor gives every one."""
+        return bool(self.assignment.default_rubric)
+
+    @property
     def roster(self) -> Roster | None:
         """The list of students, if one was given."""
         return None if self.roster_text is None else _parsed_roster(self.roster_text, self.column)

@@ -100,7 +100,7 @@ class StudentRow:
     def has_shared_grade(self) -> bool:
         """Whether it is a group's, all of whose members have the same grade in the roster."""
         marks = [member.mark for member in self.members]
-        return len(marks) > 1 == len(set(marks)) and None not in marks
+        return len(marks) > 1 and len(set(marks)) == 1 and None not in marks
 
     @property
     def has_grade(self) -> bool:
@@ -197,7 +197,7 @@ def _undecided_mark(row: StudentRow, results: ClassResults) -> WinningMark:
     if student and not student.grade and (doubt := _about_removed_grade(row, results)):
         return WinningMark(computed, MarkSource.TESTS, doubt)
     is_in_doubt = row.doubts or row.assessment.may_be_our_fault
-    if computed is None and results.assignment.default_rubric and not is_in_doubt:
+    if computed is None and results.has_computed_marks and not is_in_doubt:
         return WinningMark(policy.otherwise, MarkSource.OTHERWISE)
     return WinningMark(computed, MarkSource.TESTS)
 
