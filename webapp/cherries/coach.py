@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.blackjack import BLACKJACK
-from webapp.cherries.cards import Cards, points
+from webapp.cherries.cards import FULL_DECK, Cards, points
 from webapp.cherries.rules import COMPUTER_STANDS_ON, hand_sum
 from webapp.odds.dealer import FinalHands, list_final_hands, standing_chances
 from webapp.odds.hands import ONE_DECK, VALUES, Floats, Hands, Ints, all_hands
@@ -19,6 +19,8 @@ from webapp.odds.play import (
     shares,
     stand_outcomes,
 )
+
+_POINTS = tuple(map(points, sorted(FULL_DECK)))  # Every page counts the whole deck.
 
 Counts = tuple[int, ...]  # How many aces, twos and so on there are, up to the cards worth 10.
 
@@ -47,7 +49,7 @@ def by_value(cards: Cards) -> Counts:
     >>> by_value((0, 13, 12))  # Two aces and a king.
     (2, 0, 0, 0, 0, 0, 0, 0, 0, 1)
     """
-    values = [*map(points, cards)]
+    values = [_POINTS[card] for card in cards]
     return tuple(map(values.count, range(1, len(VALUES) + 1)))
 
 

@@ -2,11 +2,22 @@
 
 import json
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from webapp.cherries import cards, match, wording
 from webapp.cherries.cards import Cards
-from webapp.cherries.rules import Game, Move, Phase, Winner, is_bust, is_safe, legal_moves, score
+from webapp.cherries.rules import (
+    Game,
+    Move,
+    Phase,
+    PotHistory,
+    Winner,
+    is_bust,
+    is_safe,
+    legal_moves,
+    score,
+)
 from webapp.cherries.saved_game import SavedGame
 from webapp.web.pictures import RANK_NAMES, SUIT_NAMES, card_name
 
@@ -23,15 +34,16 @@ class TurnedCard(NamedTuple):
     cards_left: int
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(NamedTuple):
     """One half of the table."""
 
     name: str
     classes: str
     pot: int
     earlier_pot: int  # Before this round, to be shown until the last card has been turned.
-    codes: list[str]
+    staked: int  # The cherries of the pot that lie in the middle of the table.
+    is_revealing: bool  # Whether the page begins by turning the computer's cards.
+    codes: tuple[str, ...]
     size: str  # The class that makes the cards of a longer hand smaller.
     score: int
     remark: str  # It is empty unless the hand is over 21.
@@ -73,12 +85,22 @@ class CardArithmetic(NamedTuple):
     code: str
 
 
+class Progress(NamedTuple):
+    """The panel on the rounds so far."""
+
+    title: str
+    tally: tuple[tuple[str, int], ...]
+    starting_pot: int
+    pot: int
+    chart: tuple[str, ...]  # A match has none, since it is so short.
+    deal: str  # It is empty while a random code would give the deck away.
+
+
 @dataclass(frozen=True)
 class TableView:
     """Everything on the page but the odds and the ending."""
 
     classes: str
-    title: str
     round_number: int
     round_name: str
     is_match: bool
@@ -95,10 +117,7 @@ class TableView:
     during_reveal: Message | None  # For as long as the computer's cards are being turned.
     buttons: list[MoveButton]
     last_card: CardArithmetic | None
-    deal: str  # It is empty while a random code would give the deck away.
-    tally: dict[str, int]
-    starting_pot: int
-    chart: list[str]  # A match has none, since it is so short.
+    progress: Progress
 
 
 def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> TableView:
@@ -109,7 +128,6 @@ def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> 
     of_ten = f" of {match.ROUNDS}" if game.is_match else ""
     return TableView(
         classes=_classes(kinds | {"has-turn": bool(turn)}),
-        title=_title(game),
         round_number=game.round_number,
         round_name=f"Round {game.round_number}{of_ten}",
         is_match=game.is_match,
@@ -118,7 +136,7 @@ def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> 
         deck_classes="deck" if game.deck else "deck spent",
         was_reshuffled=game.reshuffled_at is not None,
         sides=(
-            _side(game, Winner.HUMAN, _arriving(game) if has_new_cards else "none", []),
+            _side(game, Winner.HUMAN, _arriving(game) if has_new_cards else "none", turn),
             _side(game, Winner.COMPUTER, "none", turn),
         ),
         is_staked=game.phase is Phase.HUMAN_TURN,
@@ -129,10 +147,20 @@ def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> 
         during_reveal=_during_reveal(game) if turn else None,
         buttons=_buttons(game, advised),
         last_card=_arithmetic(game.table[-1]) if game.table else None,
-        deal=game.typed_deal or ("" if game.is_match and not game.is_over else game.deal),
-        tally={"won": game.won, "lost": game.lost, "tied": game.tied},
+        progress=_progress(game),
+    )
+
+
+def _progress(game: SavedGame) -> Progress:
+    """Sum up the rounds so far."""
+    pots = game.starting_pot, game.human_pot
+    return Progress(
+        title=_title(game),
+        tally=(("won", game.won), ("lost", game.lost), ("tied", game.tied)),
         starting_pot=game.starting_pot,
-        chart=[] if game.is_match else _chart(game),
+        pot=game.human_pot,
+        chart=() if game.is_match else _chart(game.history, game.rounds_played, *pots),
+        deal=game.typed_deal or ("" if game.is_match and not game.is_over else game.deal),
     )
 
 
@@ -171,12 +199,14 @@ def _side(game: Game, who: Winner, arriving: str, turn: list[TurnedCard]) -> Sid
         classes=_classes({"side": True, "winner": winner is who, "bust": is_bust(hand)}),
         pot=pot,
         earlier_pot=pot - gain,
-        codes=[cards.code(card) for card in hand],
+        staked=int(game.phase is Phase.HUMAN_TURN),
+        is_revealing=bool(turn),
+        codes=tuple(map(cards.code, hand)),
         size=_size_of(len(hand)),
         score=score(hand),
         remark=wording.over_21(hand),
         arriving=arriving,
-        turn=json.dumps(turn) if turn else "",
+        turn=json.dumps(turn) if turn and not is_human else "",
     )
 
 
@@ -277,13 +307,12 @@ def _arithmetic(card: int) -> CardArithmetic:
     return CardArithmetic(card, *divmod(card, cards.SUIT_SIZE), *names, cards.code(card))
 
 
-def _chart(game: Game) -> list[str]:
+@lru_cache(maxsize=512)  # It changes only at the end of a round.
+def _chart(history: PotHistory, rounds: int, start: int, latest: int) -> tuple[str, ...]:
     """Plot the human's pot as the points of a line. The starting pot is the chart's middle."""
-    history, start = game.history, game.starting_pot
-    pots = {n * history.stride: pot for n, pot in enumerate(history.pots)}
-    pots[game.rounds_played] = game.human_pot
+    pots = {n * history.stride: pot for n, pot in enumerate(history.pots)} | {rounds: latest}
     reach = max(3, max(pots.values()) - start, start - min(pots.values()))
-    across = CHART_WIDTH / max(game.rounds_played, 10)
+    across = CHART_WIDTH / max(rounds, 10)
     upward = CHART_HEIGHT / 2 / reach
     heights = {n: CHART_HEIGHT / 2 - (pot - start) * upward for n, pot in pots.items()}
-    return [f"{round(n * across)},{round(height)}" for n, height in heights.items()]
+    return tuple(f"{round(n * across)},{round(height)}" for n, height in heights.items())
