@@ -74,7 +74,8 @@ def test_a_whole_match_is_played_by_keyboard(open_tab, script):
     for _ in range(19):
         tab.page.focus("#move [value=continue], #move [value=stand]")
         tab.press("Enter")
-    assert tab.page.inner_text("#game-review").count("Luck") == 1
+    assert tab.page.is_visible("#game-result")
+    assert tab.page.locator("#game-review #luck").count() == 1
 
 
 @EITHER_WAY

@@ -81,7 +81,7 @@ def test_the_review_agrees_with_the_plain_recursion(seed, is_match):
 
 
 @pytest.mark.parametrize("deal", ["a", "b", "c", "d"])
-@pytest.mark.slow_except("a")
+@pytest.mark.slow
 def test_a_player_who_follows_the_plain_recursion_makes_no_mistake_and_equals_the_coach(deal):
     game = match_after(10, deal, choose_move=best_move)
     assert game.review.mistakes == ()

@@ -12,7 +12,7 @@ def postgres():
     server.remove()
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def database(request, monkeypatch):
     """Run a test on each database. Name this fixture before `app` or `player`."""
     if request.param == "postgres":

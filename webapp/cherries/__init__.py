@@ -6,8 +6,8 @@
    `coach_wording.py` and `explanation.py` give the reasons.
 3. What is stored: `player.py` keeps a `saved_game.py`, each `first_try.py` and a `record.py`.
 4. The pages: `views.py` takes the moves, and reads a new game's settings with `start_form.py`. What
-   a page shows is worked out in `invitation.py` before a game, in `view_model.py`, `wording.py` and
-   `coaching.py` during it, and in `ending.py` after it.
+   a page shows is worked out in `invitation.py` before a game, in `view_model.py`, `wording.py`,
+   `progress.py` and `coaching.py` during it, and in `ending.py` after it.
 5. For teaching: `class_page.py` is for the projector, and `shuffle/` checks a student's shuffle.
 
 `earlier_versions.py` opens the games that versions up to 1.1.0 stored.

@@ -2,16 +2,15 @@
 
 import json
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from webapp.cherries import cards, match, wording
 from webapp.cherries.cards import Cards
+from webapp.cherries.progress import Progress, progress_of
 from webapp.cherries.rules import (
     Game,
     Move,
     Phase,
-    PotHistory,
     Winner,
     is_bust,
     is_safe,
@@ -21,7 +20,6 @@ from webapp.cherries.rules import (
 from webapp.cherries.saved_game import SavedGame
 from webapp.web.pictures import RANK_NAMES, SUIT_NAMES, card_name
 
-CHART_WIDTH, CHART_HEIGHT = 240, 60
 ROUND_WORDS = {Winner.HUMAN: "won", Winner.COMPUTER: "lost", Winner.TIE: "tied"}
 
 
@@ -85,17 +83,6 @@ class CardArithmetic(NamedTuple):
     code: str
 
 
-class Progress(NamedTuple):
-    """The panel on the rounds so far."""
-
-    title: str
-    tally: tuple[tuple[str, int], ...]
-    starting_pot: int
-    pot: int
-    chart: tuple[str, ...]  # A match has none, since it is so short.
-    deal: str  # It is empty while a random code would give the deck away.
-
-
 @dataclass(frozen=True)
 class TableView:
     """Everything on the page but the odds and the ending."""
@@ -147,28 +134,8 @@ def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> 
         during_reveal=_during_reveal(game) if turn else None,
         buttons=_buttons(game, advised),
         last_card=_arithmetic(game.table[-1]) if game.table else None,
-        progress=_progress(game),
+        progress=progress_of(game),
     )
-
-
-def _progress(game: SavedGame) -> Progress:
-    """Sum up the rounds so far."""
-    pots = game.starting_pot, game.human_pot
-    return Progress(
-        title=_title(game),
-        tally=(("won", game.won), ("lost", game.lost), ("tied", game.tied)),
-        starting_pot=game.starting_pot,
-        pot=game.human_pot,
-        chart=() if game.is_match else _chart(game.history, game.rounds_played, *pots),
-        deal=game.typed_deal or ("" if game.is_match and not game.is_over else game.deal),
-    )
-
-
-def _title(game: SavedGame) -> str:
-    """Name the game, for the panel beside the table."""
-    if game.is_todays_deal:
-        return "Today\u2019s deal"
-    return "This match" if game.is_match else "This game"
 
 
 def _classes(holds: dict[str, bool]) -> str:
@@ -305,14 +272,3 @@ def _arithmetic(card: int) -> CardArithmetic:
     """Show the division that turns a number into a suit and a rank."""
     names = SUIT_NAMES[cards.suit(card)], RANK_NAMES[cards.rank(card) - 1]
     return CardArithmetic(card, *divmod(card, cards.SUIT_SIZE), *names, cards.code(card))
-
-
-@lru_cache(maxsize=512)  # It changes only at the end of a round.
-def _chart(history: PotHistory, rounds: int, start: int, latest: int) -> tuple[str, ...]:
-    """Plot the human's pot as the points of a line. The starting pot is the chart's middle."""
-    pots = {n * history.stride: pot for n, pot in enumerate(history.pots)} | {rounds: latest}
-    reach = max(3, max(pots.values()) - start, start - min(pots.values()))
-    across = CHART_WIDTH / max(rounds, 10)
-    upward = CHART_HEIGHT / 2 / reach
-    heights = {n: CHART_HEIGHT / 2 - (pot - start) * upward for n, pot in pots.items()}
-    return tuple(f"{round(n * across)},{round(height)}" for n, height in heights.items())
