@@ -87,13 +87,15 @@ def if_you_draw(position: Position) -> Iterator[Outcome]:
         if total > BLACKJACK:
             hands = computer_hands(_without(unseen, value))
             tie = sum(hands[hand] for hand in hands if sum(hand) > BLACKJACK)
-            detail = f"You are over 21, and {_results(Chances(0, tie, 1 - tie))}"
-            detail += " It is a tie if the computer goes over too." if tie else ""
+            detail = "You are over 21, and lose."
+            if tie:
+                detail = f"You are over 21. You tie {whole_percent(tie)} of the time, when the "
+                detail += "computer goes over too."
         else:
             odds = position_after(position, value).odds
             move, chances = ("draw again", odds.hit) if odds.gain > 0 else ("stand", odds.stand)
             assert chances is not None
-            detail = f"You {move}, and {_results(chances)}"
+            detail = f"Then you {move}. You {_results(chances)}"
         yield Outcome(f"{written((value,))} makes {total}", f"{count} in {len(unseen)}", detail)
 
 
@@ -106,7 +108,8 @@ def _results(chances: Chances) -> str:
     """Name the results that are possible, with their chances."""
     shares = {"win": chances.win, "tie": chances.tie, "lose": chances.lose}
     likely = {result: share for result, share in shares.items() if share > TOLERANCE}
-    return ", ".join(f"{result} {whole_percent(share)}" for result, share in likely.items()) + "."
+    *others, last = (f"{result}\u00a0{whole_percent(share)}" for result, share in likely.items())
+    return f"{', '.join(others)} and {last}." if others else f"{last}."
 
 
 def _without(values: Values, value: int) -> Values:

@@ -126,6 +126,9 @@ class Term:
         marks, statuses = column(self.out, "mark"), column(self.out, "status")
         for name in (name for name in marks if statuses[name] in ("marked", "decided")):
             assert self.site.grades[name] == float(marks[name])
+        self.give_fresh_roster()
+        left = (self.out / "gradebook.csv").read_text()
+        assert not [name for name in marks if name in left], "it repeats a grade of the roster"
 
 
 def site_of(kind):
