@@ -1,6 +1,9 @@
 """The advisor and the calculator after a detour: Decks, Back, the rules, or a turn of the phone."""
 
+from contextlib import suppress
+
 import pytest
+from playwright.sync_api import Error
 
 from tests.support.servers import wait_for
 from webapp.advisor.assignment import Level
@@ -37,7 +40,9 @@ def values_after_back(tab, address, fields):
     """Go back until an address is shown, and return what some of its fields hold."""
 
     def evaluate(expression):
-        return tab.devtools.send("Runtime.evaluate", {"expression": expression})["result"]
+        with suppress(Error):  # While one page gives way to the other.
+            return tab.devtools.send("Runtime.evaluate", {"expression": expression})["result"]
+        return {}
 
     # Playwright's own `go_back` waits for a load, which a page from the cache never has.
     place = f"""location.href.endsWith("{address}") && document.readyState == "complete"
