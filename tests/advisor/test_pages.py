@@ -246,6 +246,7 @@ def test_three_hundred_games_lose_nothing_and_leave_the_cookie_alone(player):
     assert player.cookies == cookies
 
 
+@pytest.mark.slow
 def test_one_constant_sets_the_dealers_limit_for_the_form_and_the_program(tmp_path):
     root = Path(__file__).parents[2]
     for folder in ("webapp", "templates", "static"):

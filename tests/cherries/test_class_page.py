@@ -162,6 +162,7 @@ def test_sqlite_looks_the_deal_up_in_its_index(app):
         assert is_in_every_index(connection.execute(query, ["{}"] * len(LOOKUPS)).fetchall())
 
 
+@pytest.mark.slow
 def test_postgres_looks_the_deal_up_in_its_index(postgres, tmp_path, monkeypatch):
     monkeypatch.setenv("BLACKJACK_DATABASE_URL", postgres.new_database())
     database = create_app(tmp_path).extensions["store"].database

@@ -98,8 +98,6 @@ def test_a_right_program_passes_and_the_starter_fails_everything(selftest, level
 @pytest.mark.parametrize("sample", SAMPLES)
 @pytest.mark.slow_except(
     "textbook",
-    "tie loses",
-    "a card offered on a hard 21",
     "globals named like the library's functions",
 )
 def test_it_agrees_with_mark_on_every_function_and_fixed_case(selftest, assess, sample):

@@ -92,6 +92,7 @@ def test_at_the_limit_the_longest_idle_connection_makes_room(small):
         assert idle[0].recv(1) == b""
 
 
+@pytest.mark.slow
 def test_a_silent_client_and_one_that_never_reads_are_dropped_in_time(tmp_path):
     with small_server(tmp_path, 1) as server, connect(server) as silent, connect(server) as deaf:
         deaf.sendall(b"GET /30 HTTP/1.1\r\nHost: a\r\n\r\n")
@@ -101,7 +102,7 @@ def test_a_silent_client_and_one_that_never_reads_are_dropped_in_time(tmp_path):
 
 
 @pytest.mark.parametrize(("length", "short_check"), [(9, 503), (99_000, 200)])
-@pytest.mark.slow_except("9-503")
+@pytest.mark.slow
 def test_a_busy_checker_answers_503_and_a_long_check_holds_up_nothing_else(
     tmp_path, length, short_check
 ):
@@ -211,6 +212,7 @@ def test_the_checker_pauses_for_its_own_work_and_not_for_that_of_the_games(monke
 
 
 @pytest.mark.parametrize(("status", "is_given_up"), [("200 OK", False), ("503 Down", True)])
+@pytest.mark.slow
 def test_a_request_waits_longer_only_while_moves_are_being_saved(monkeypatch, status, is_given_up):
     monkeypatch.setattr(gateway, "STUCK_SECONDS", 1)
     monkeypatch.setattr(gateway, "GAME_THREADS", 1)

@@ -57,6 +57,7 @@ def test_a_locked_sqlite(tmp_path):
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit a running process's files")
+@pytest.mark.slow
 def test_a_disk_that_takes_no_more(tmp_path):
     def limit_files(size):
         for worker in server.workers:  # Some builds of Python lack resource.prlimit.
@@ -112,6 +113,7 @@ def test_stopping_postgres_in_the_middle_of_requests_costs_one_line_for_each_wor
         assert len([line for line in lines if not line.endswith(" ms")]) in (1, 2)
 
 
+@pytest.mark.slow
 def test_a_postgres_without_an_encoding_works(postgres, tmp_path, monkeypatch):
     url = postgres.new_database("-E", "SQL_ASCII", "-T", "template0", "-l", "C")
     monkeypatch.setenv("BLACKJACK_DATABASE_URL", url)

@@ -134,6 +134,7 @@ def test_the_games_answer_503_and_the_logs_command_brings_every_move_back(
     player.assert_finds_every_move(folder)
 
 
+@pytest.mark.slow
 def test_with_no_request_the_rescue_comes_before_a_crash_and_the_next_start_names_it(
     folder, caplog
 ):
@@ -152,7 +153,7 @@ def test_with_no_request_the_rescue_comes_before_a_crash_and_the_next_start_name
 
 
 @pytest.mark.parametrize("stop", ["terminate", "kill"])
-@pytest.mark.slow_except("terminate")
+@pytest.mark.slow
 def test_a_stop_checks_the_files_once_more(folder, stop):
     with playing(folder) as (server, player):
         (folder / NAME).rename(folder / "moved")
@@ -172,6 +173,7 @@ def test_the_games_of_earlier_days_are_rescued_before_any_request(folder):
         player.assert_every_move_is_in(rescued_file(server), folder)
 
 
+@pytest.mark.slow
 def test_a_database_that_took_the_place_of_ours_is_left_whole(folder):
     with playing(folder, stop=signal.SIGKILL) as (server, _):
         replace_the_database(folder)
@@ -190,6 +192,7 @@ def test_a_backup_is_refused_while_the_wal_is_missing(app, player, tmp_path, mon
     assert query(folder / NAME, "SELECT count(*) FROM blackjack_players") == 1
 
 
+@pytest.mark.slow
 def test_after_a_crash_a_wal_without_its_database_stops_the_start(folder, tmp_path):
     with playing(folder, stop=signal.SIGKILL) as (_, player):
         pass

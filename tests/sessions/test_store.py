@@ -28,6 +28,7 @@ def rows(store, table):
 
 
 @pytest.mark.parametrize("database", ["postgres"], indirect=True)
+@pytest.mark.slow
 def test_a_commit_in_postgres_waits_for_the_disk(store):
     with store.database.engine.connect() as connection:
         assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"

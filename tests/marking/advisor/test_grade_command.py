@@ -99,6 +99,7 @@ def test_a_program_of_another_level_gets_a_hint(tmp_path, real, chosen):
     assert grade(chosen, [compiled(at_level(real), tmp_path)])[1]["better_level"] == real
 
 
+@pytest.mark.slow
 def test_nobody_fails_on_the_hard_21_ruling_unless_asked(tmp_path):
     program = [compiled(RIGHT["totals on a hard 21"], tmp_path)]
     assert grade("unlimited", program, "--seed", "1")[0] == 0

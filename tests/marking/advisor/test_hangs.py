@@ -94,6 +94,7 @@ def test_one_real_hang_is_one_mistake_and_always_had_the_whole_limit(in_worker, 
     }
 
 
+@pytest.mark.slow
 def test_all_waits_for_a_silent_program_that_never_ends_are_counted(in_worker):
     case, command = (
         cases_for(Level.UNLIMITED)[1],
@@ -106,6 +107,7 @@ def test_all_waits_for_a_silent_program_that_never_ends_are_counted(in_worker):
 
 
 @pytest.mark.usefixtures("fewer_games")
+@pytest.mark.slow
 def test_a_program_that_waits_without_asking_is_not_sent_the_end_of_its_input(in_worker, tmp_path):
     """This one would then spin, and be blamed for a hang that no person would see."""
     command = Command((compiled(RUNNING["waits on a tie"], tmp_path),))

@@ -33,6 +33,7 @@ def lost(assessment):
     return [score.skill for score in assessment.scores if score.earned < score.points]
 
 
+@pytest.mark.slow
 def test_empty_functions_go_to_review_and_lose_only_their_own_points(assess):
     found = assess(STUBS)
     assert found.status == "review"
