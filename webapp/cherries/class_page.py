@@ -68,6 +68,7 @@ def page() -> str:
     address = url_for("cherries.page", _external=True, **settings)
     tries, first = [*_tries_at(form.code)], first_round(form.code, form.is_match)
     waiting = [each for each in tries if each.first_hand_size is None]
+    is_revealed = "reveal" in request.args
     return render_template(
         "cherries/class.html",
         settings=settings,
@@ -78,9 +79,9 @@ def page() -> str:
         finished=sum(each.is_over for each in tries),
         deciding=sum(not each.is_over for each in waiting),
         not_shown=sum(each.is_over for each in waiting),
-        first_round=_first_round_bars(tries, first, is_revealed="reveal" in request.args),
+        first_round=_first_round_bars(tries, first, is_revealed=is_revealed),
         pots=_pot_bars(tries, MAX_LEAD_IN_MATCH if form.is_match else MAX_LEAD),
-        coach_takes=first.coach_takes if "reveal" in request.args else None,
+        coach_takes=first.coach_takes if is_revealed else None,
         refresh_seconds=REFRESH_SECONDS,
     )
 

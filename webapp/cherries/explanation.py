@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from webapp.blackjack import BLACKJACK
 from webapp.cherries.coach import Position, position_after
+from webapp.cherries.endgames import POINTS_NEEDED
 from webapp.cherries.rules import COMPUTER_STANDS_ON
 from webapp.odds.play import TOLERANCE, Chances
 from webapp.odds.wording import whole_percent
@@ -32,7 +33,7 @@ def values_in(position: Position) -> Values:
 
 def is_explainable(position: Position) -> bool:
     """Say whether there are only a few cards, which are sure to last the round."""
-    lasts = sum(values_in(position)) + position.total >= BLACKJACK + 10 + COMPUTER_STANDS_ON
+    lasts = sum(values_in(position)) + position.total >= POINTS_NEEDED
     return sum(position.next_cards) <= MAX_CARDS and lasts
 
 

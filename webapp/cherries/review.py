@@ -43,10 +43,9 @@ class RoundVerdict(NamedTuple):
     expected: float  # The cherries that the best choices gain in it, on average.
 
     @property
-    def worst_mistake(self) -> Choice | None:
-        """The choice that cost the most, if any cost anything."""
-        mistakes = (choice for choice in self.choices if choice.cost)
-        return max(mistakes, key=lambda mistake: mistake.cost, default=None)
+    def is_right(self) -> bool:
+        """Whether the round was without a mistake."""
+        return not any(choice.cost for choice in self.choices)
 
 
 @dataclass(frozen=True)

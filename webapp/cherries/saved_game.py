@@ -72,7 +72,7 @@ class SavedGame(Game):
     @property
     def rounds_right(self) -> tuple[bool, ...]:
         """For each finished round of a match, whether it was without a mistake."""
-        return tuple(verdict.worst_mistake is None for verdict in self.verdicts)
+        return tuple(verdict.is_right for verdict in self.verdicts)
 
 
 def start_game(pot: int, typed_deal: str, choose: Choose) -> SavedGame:

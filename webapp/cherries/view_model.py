@@ -91,6 +91,7 @@ class TableView:
     round_number: int
     round_name: str
     is_match: bool
+    has_endgames: bool
     strip: RoundStrip
     cards_left: int
     deck_classes: str
@@ -118,6 +119,7 @@ def table_of(game: SavedGame, advised: Move | None, *, is_just_played: bool) -> 
         round_number=game.round_number,
         round_name=f"Round {game.round_number}{of_ten}",
         is_match=game.is_match,
+        has_endgames=game.has_endgames,
         strip=_round_strip(game, is_revealing=bool(turn)),
         cards_left=len(game.deck),
         deck_classes="deck" if game.deck else "deck spent",

@@ -39,7 +39,8 @@ def page() -> str:
     """Show the table. Without a running game, a link opens on its invitation instead."""
     player, link = CherriesPlayer(), g.page_query
     if game := player.running_game:
-        offer = StartForm(link) if link and not StartForm(link).is_for(game) else None
+        linked = StartForm(link) if link else None
+        offer = linked if linked and not linked.is_for(game) else None
         return _table(game, offer=offer, link=link if offer and not offer.errors else {})
     start = invitation.invitation_for(player, StartForm(link or player.next_link))
     if player.game and not link:

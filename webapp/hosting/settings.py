@@ -12,7 +12,7 @@ import sys
 import time
 import tomllib
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +57,7 @@ class Settings:
 
     def by_name(self) -> dict[str, Any]:
         """Return the settings under the names that `config.toml` has for them."""
-        return {name: asdict(self)[name.lower()] for name in NAMES}
+        return {name: getattr(self, name.lower()) for name in NAMES}
 
 
 def load_settings(chosen_folder: str | Path | None = None) -> Settings:

@@ -51,9 +51,8 @@ class Lookup(NamedTuple):
     """
 
     index_name: str
-    entry: (
-        str  # The name of the entries that it covers, or if it ends with /, how their names begin.
-    )
+    # The name of the entries that it covers. If it ends with /, it is how their names begin.
+    entry: str
     keys: tuple[str, ...]  # These lead to the text. The last must occur nowhere else in the JSON.
 
     def sample(self, text: str) -> str:

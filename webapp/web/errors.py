@@ -68,9 +68,8 @@ def illegal_move(_error: IllegalMoveError) -> ResponseReturnValue:
 @blueprint.app_errorhandler(CSRFError)
 def failed_csrf_check(_error: CSRFError) -> ResponseReturnValue:
     """Explain a refused form. The usual cause is a blocked cookie."""
-    return _page(
-        *(WRONG_TOKEN if stored_games.stored_session().has_sent_cookie else NO_COOKIE)
-    ), 400
+    heading, text = WRONG_TOKEN if stored_games.stored_session().has_sent_cookie else NO_COOKIE
+    return _page(heading, text), 400
 
 
 @blueprint.app_errorhandler(UnavailableError)
