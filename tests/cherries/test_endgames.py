@@ -133,6 +133,8 @@ def test_the_spelt_out_reasons_are_what_every_order_of_the_deck_gives(deal, roun
             "Stand, because the computer is sure to go over if you leave it these cards, so "
             "standing wins more often: 100% instead of",
         ),
+        ("KS 3H 2S 8S 8H 8D TH", "standing cannot win, since the computer cannot go over."),
+        ("KS 8H AS 5S 9S TH TD", "4 of the 5 unseen cards take you over 21, so standing"),
         ("KS 5H 8S TH", "every unseen card takes you over 21, but it is a tie if the computer"),
     ],
 )

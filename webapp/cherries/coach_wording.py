@@ -56,6 +56,8 @@ def _why_draw(position: Position) -> str:
         return f"{risk}, so drawing {advantage(hit, stand)}"
     if position.total >= COMPUTER_STANDS_ON:
         return f"{risk}, while if you stand, the computer {_beats_you(position)}"
+    if stand.win < TOLERANCE:
+        return f"{risk}, while standing cannot win, since the computer cannot go over"
     return (
         f"{risk}, while standing wins only if the computer goes over, which is {_often(stand.win)}"
     )
@@ -71,11 +73,12 @@ def _why_stand(position: Position) -> str:
     if position.odds.bust < HIGH_RISK:
         computer = _goes_over(position) if needs_bust else _beats_you(position)
         return f"the computer {computer} if you leave it these cards, {so}"
-    if stand.expected <= -TOLERANCE:
-        return f"{risk}, {so}"
-    if needs_bust:
+    does_not_lose = stand.expected > -TOLERANCE  # On average.
+    if does_not_lose and needs_bust:
         return f"{risk}, and the computer may go over{_example(position, OVER_21)}, {so}"
-    return f"{risk}, while if you stand, the computer {_beats_you(position)}"
+    if does_not_lose and stand.lose < 1 / 2 - TOLERANCE:
+        return f"{risk}, while if you stand, the computer {_beats_you(position)}"
+    return f"{risk}, {so}"
 
 
 def _risk(position: Position) -> str:
@@ -110,7 +113,5 @@ def _example(position: Position, sums: range) -> str:
 
 
 def _often(chance: float) -> str:
-    """Write a chance for the middle of a sentence."""
-    if chance < TOLERANCE:
-        return "never"
+    """Write a chance above 0 for the middle of a sentence."""
     return "every time" if chance > 1 - TOLERANCE else f"{whole_percent(chance)} of the time"

@@ -90,8 +90,8 @@ def if_you_draw(position: Position) -> Iterator[Outcome]:
             tie = sum(hands[hand] for hand in hands if sum(hand) > BLACKJACK)
             detail = "You are over 21, and lose."
             if tie:
-                detail = f"You are over 21. You tie {whole_percent(tie)} of the time, when the "
-                detail += "computer goes over too."
+                detail = "You are over 21, and lose unless the computer goes over too. "
+                detail += f"That happens {whole_percent(tie)} of the time, and is a tie."
         else:
             odds = position_after(position, value).odds
             move, chances = ("draw again", odds.hit) if odds.gain > 0 else ("stand", odds.stand)
